@@ -1,0 +1,53 @@
+"""Reads NetworkX graphs of all four classes, their views and their subclasses."""
+
+from collections.abc import Hashable, Iterable
+from itertools import chain, compress, repeat
+from operator import is_not, methodcaller
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from nx_commval import EdgeList, register_adapter
+
+_ABSENT = object()
+
+
+@register_adapter("networkx", accepts=nx.Graph)
+def read_networkx(G: Any, *, weight: Hashable | None) -> EdgeList:
+    """NetworkX graphs."""
+    # Every loop over edges below runs inside map, chain or NumPy, not in the interpreter.
+    neighbours_of = dict(G.adjacency())
+    nodes = list(G)
+    neighbourhoods = list(map(neighbours_of.__getitem__, nodes))
+    degrees = np.fromiter(map(len, neighbourhoods), np.int64, len(nodes))
+    sources = np.repeat(np.arange(len(nodes), dtype=np.int32), degrees)
+    targets = _rows(nodes, chain.from_iterable(neighbourhoods), len(sources))
+    edge_data: Iterable[Any] = chain.from_iterable(map(methodcaller("values"), neighbourhoods))
+    if not G.is_directed():
+        once = sources <= targets
+        sources, targets, edge_data = sources[once], targets[once], compress(edge_data, once.tobytes())
+    if G.is_multigraph():
+        bundles = list(edge_data)
+        counts = np.fromiter(map(len, bundles), np.int64, len(bundles))
+        sources, targets = np.repeat(sources, counts), np.repeat(targets, counts)
+        edge_data = chain.from_iterable(map(methodcaller("values"), bundles))
+    weights = None if weight is None else [data.get(weight, _ABSENT) for data in edge_data]
+    if weights is not None and not any(map(is_not, weights, repeat(_ABSENT))):
+        weights = None
+    return EdgeList(nodes, sources, targets, weights, G.is_directed(), _attributes(G), absent=_ABSENT)
+
+
+def _rows(nodes: list[Any], named: Iterable[Hashable], count: int) -> Any:
+    if nodes and set(map(type, nodes)) == {int} and min(nodes) >= 0 and max(nodes) < 4 * len(nodes):
+        row_of = np.empty(4 * len(nodes), np.int32)
+        row_of[nodes] = np.arange(len(nodes))
+        return row_of[np.fromiter(named, np.int64, count)]
+    return np.fromiter(map({node: row for row, node in enumerate(nodes)}.__getitem__, named), np.int32, count)
+
+
+def _attributes(G: Any) -> dict[Hashable, list[Any]]:
+    node_data = [data for _, data in G.nodes(data=True)]
+    return {
+        name: [data.get(name) for data in node_data] for name in dict.fromkeys(chain.from_iterable(node_data))
+    }

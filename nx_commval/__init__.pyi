@@ -1,0 +1,14 @@
+from .errors import InputError as InputError
+from .errors import PluginError as PluginError
+from .errors import TooLargeError as TooLargeError
+from .errors import UndefinedScoreError as UndefinedScoreError
+from .graph import EdgeList as EdgeList
+from .graph import Graph as Graph
+from .graph import PreparedGraph as PreparedGraph
+from .graph import prepare as prepare
+from .partition import Partition as Partition
+from .registry import register_adapter as register_adapter
+from .registry import register_agreement as register_agreement
+from .registry import register_centroid as register_centroid
+from .registry import register_criterion as register_criterion
+from .registry import register_proximity as register_proximity

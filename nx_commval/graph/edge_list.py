@@ -1,0 +1,139 @@
+"""Edges as a library hands them over, and the rules that turn them into a matrix."""
+
+from array import array
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import coo_array, csr_array
+
+from nx_commval.arrays import Floats, Ints
+from nx_commval.errors import InputError
+from nx_commval.graph.protocol import columns_of
+
+
+@dataclass(eq=False)
+class EdgeList:
+    """The simplest `Graph` for an adapter to return. It applies the rules on weights and parallel edges.
+
+    Attributes
+    ----------
+    nodes : sequence
+        Identities, in row order.
+    sources, targets : array of int
+        The rows at the ends of each edge. An undirected edge is listed once.
+    weights : sequence, optional
+        A value for each edge, or None if no edge has the attribute that was asked for.
+    directed : bool
+        Whether edges have a direction.
+    attributes : mapping
+        For each node attribute, its value at every node, with None where a node lacks it.
+    indexed : bool
+        Whether partitions may also give a node by its row number, as in igraph.
+    absent : object
+        What stands in ``weights`` for an edge that lacks the attribute.
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> cv.EdgeList("abc", [0, 0, 1], [1, 1, 2], weights=[1, 2, None]).adjacency.toarray()
+    array([[0., 3., 0.],
+           [3., 0., 1.],
+           [0., 1., 0.]])
+    """
+
+    nodes: Sequence[Hashable]
+    sources: ArrayLike
+    targets: ArrayLike
+    weights: Sequence[Any] | Floats | None = None
+    directed: bool = False
+    attributes: Mapping[Any, Sequence[Any]] = field(default_factory=dict)
+    indexed: bool = False
+    absent: object = None
+
+    @cached_property
+    def ends(self) -> tuple[Ints, Ints]:
+        """The rows at both ends of each edge, with the lower first where edges have no direction."""
+        sources, targets = np.asarray(self.sources), np.asarray(self.targets)
+        if sources.shape != targets.shape or (self.weights is not None and len(self.weights) != len(sources)):
+            raise InputError("an edge list needs as many sources as targets and weights")
+        for rows in (sources, targets):
+            if rows.size and (rows.dtype.kind not in "iu" or rows.min() < 0 or rows.max() >= len(self.nodes)):
+                raise InputError(f"the ends of edges must be row numbers from 0 to {len(self.nodes) - 1}")
+        sources, targets = sources.astype(np.int32), targets.astype(np.int32)
+        if self.directed:
+            return sources, targets
+        return np.minimum(sources, targets), np.maximum(sources, targets)
+
+    @cached_property
+    def adjacency(self) -> csr_array:
+        """The weights, with parallel edges added up."""
+        return self.matrix(self.numbers("weight", default=1.0))
+
+    def neighbors(self, i: int) -> Ints:
+        """Return the row numbers of the nodes that row ``i`` has an edge to."""
+        return columns_of(self.adjacency, i)
+
+    def matrix(self, values: Floats) -> csr_array:
+        """Return the matrix that sums these values of the edges."""
+        size = len(self.nodes)
+        listed = coo_array((values, self.ends), shape=(size, size)).tocsr()
+        listed.eliminate_zeros()
+        if self.directed:
+            return listed
+        mirrored = listed.T.tocsr()
+        if listed.diagonal().any():
+            mirrored.data[mirrored.indices == np.repeat(np.arange(size), np.diff(mirrored.indptr))] = 0
+        return listed + mirrored
+
+    def numbers(self, what: str, default: float | None) -> Floats:
+        """Return ``weights`` as checked floats. An edge without one gets ``default``, if there is one."""
+        if self.weights is None:
+            return np.ones(len(self.ends[0]))
+        if isinstance(self.weights, np.ndarray) and self.weights.dtype.kind in "biuf":
+            values = self.weights.astype(np.float64)
+        else:
+            try:  # Unlike NumPy, array() refuses text such as "3".
+                values = np.asarray(array("d", self.weights))
+            except (TypeError, OverflowError):
+                values = self._numbers_one_by_one(self.weights, what, default)
+        edge = first_invalid(values)
+        if edge is not None:
+            raise self._refusal(edge, what, float(values[edge]))
+        return values
+
+    def _numbers_one_by_one(self, weights: Any, what: str, default: float | None) -> Floats:
+        values = array("d")
+        for edge, value in enumerate(weights):
+            if value is self.absent and default is None:
+                raise InputError(f"edge {self._named(edge)} has no {what}")
+            try:
+                values.append(default if value is self.absent else value)  # type: ignore[arg-type]
+            except (TypeError, OverflowError):
+                raise self._refusal(edge, what, value) from None
+        return np.asarray(values)
+
+    def _named(self, edge: int) -> tuple[Hashable, Hashable]:
+        sources, targets = self.ends
+        return self.nodes[sources[edge]], self.nodes[targets[edge]]
+
+    def _refusal(self, edge: int, what: str, value: object) -> InputError:
+        return bad_value(self._named(edge), what, value)
+
+
+def first_invalid(values: Floats) -> int | None:
+    """Return the position of the first value that is negative, NaN or infinite."""
+    if not values.size or (values.min() >= 0 and values.max() < np.inf):
+        return None
+    return int(np.argmin((values >= 0) & (values < np.inf)))
+
+
+def bad_value(edge: tuple[Hashable, Hashable], what: str, value: object) -> InputError:
+    """Return the error for an edge whose weight or length cannot be used."""
+    fault = "non-numeric"
+    if isinstance(value, float | int):
+        fault = "negative" if value < 0 else "NaN" if value != value else "infinite"
+    return InputError(f"edge {edge} has the {fault} {what} {value!r}; a {what} is a finite number, 0 or more")

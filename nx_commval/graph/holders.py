@@ -1,0 +1,211 @@
+"""From whatever holds a graph to a prepared graph."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csr_array
+
+from nx_commval import registry
+from nx_commval.arrays import Floats, Ints, offsets
+from nx_commval.errors import InputError, PluginError, check_choice
+from nx_commval.graph.edge_list import EdgeList
+from nx_commval.graph.matrices import checked_adjacency, entry_rows, with_values
+from nx_commval.graph.nodes import Nodes
+from nx_commval.graph.prepared import PreparedGraph
+
+Symmetrize = Literal["sum", "max"] | None
+
+
+def prepare(
+    G: Any,
+    *,
+    weight: Hashable | None = "weight",
+    length: Hashable | None = None,
+    symmetrize: Symmetrize = None,
+) -> PreparedGraph:
+    """Check and convert a graph once, for many calls.
+
+    The result stands for ``G`` anywhere, and keeps whatever no partition changes. It is a snapshot:
+    later edits to ``G`` do not reach it.
+
+    Parameters
+    ----------
+    G : graph
+        A NetworkX or igraph graph, a SciPy sparse matrix, a square NumPy array, an object that meets the
+        `Graph` protocol, or one that a registered adapter reads.
+    weight : str or None
+        The edge attribute that holds strengths; an edge without it weighs 1. With None, every edge does.
+    length : str, optional
+        The edge attribute that holds lengths for shortest paths. The default is 1/weight.
+    symmetrize : {"sum", "max"}, optional
+        Read a directed graph as undirected: A + Aᵀ, or the larger of the two.
+
+    Returns
+    -------
+    PreparedGraph
+
+    Examples
+    --------
+    >>> import networkx as nx, nx_commval as cv
+    >>> cv.prepare(nx.karate_club_graph())
+    <PreparedGraph: 34 nodes, 78 undirected edges>
+    """
+    check_choice("symmetrize", symmetrize, (None, "sum", "max"))
+    graph = _reweighted(G, weight, length) if isinstance(G, PreparedGraph) else _snapshot(G, weight, length)
+    if symmetrize and graph.directed:
+        return graph.remember(("symmetrized", symmetrize), lambda: _symmetrized(graph, symmetrize))
+    return graph
+
+
+def _snapshot(G: Any, weight: Hashable | None, length: Hashable | None) -> PreparedGraph:
+    adapter = None if _is_matrix(G) else _adapter_for(G)
+    if adapter is None:
+        for option, name in (("weight", None if weight == "weight" else weight), ("length", length)):
+            if name is not None:
+                raise _no_such_attribute(option, name)
+        graph = _from_matrix(G) if _is_matrix(G) else _from_protocol(G)
+        return _reweighted(graph, weight, None)
+    adapted = _adapt(adapter, G, weight)
+    if isinstance(adapted, EdgeList) and adapted.weights is None and weight not in ("weight", None):
+        raise _no_such_attribute("weight", weight)
+    graph = replace(_from_protocol(adapted), weight=weight)
+    if length is None:
+        return graph
+    return replace(graph, length=length, lengths=_lengths(adapted, _adapt(adapter, G, length), length))
+
+
+def _is_matrix(G: object) -> bool:
+    return isinstance(G, np.ndarray) or sparse.issparse(G)
+
+
+def _meets_protocol(G: object) -> bool:
+    return isinstance(G, EdgeList) or all(hasattr(G, name) for name in ("nodes", "adjacency", "directed"))
+
+
+def _adapter_for(G: object) -> registry.AdapterEntry | None:
+    """Return the adapter that reads ``G``, or None if it needs none."""
+    if isinstance(G, EdgeList):
+        return None
+    packages = registry.packages_of(G)
+    # Loading every installed adapter imports every library, so that comes last.
+    for named in (packages, None):
+        registry.adapters.load_plugins(named)
+        for entry in reversed(registry.adapters.loaded()):
+            if isinstance(G, entry.accepts) if entry.accepts else entry.name in packages:
+                return entry
+        if _meets_protocol(G):
+            return None
+    raise InputError(
+        f"cannot read a {type(G).__name__} as a graph; pass a NetworkX or igraph graph, a SciPy sparse "
+        "matrix, a square NumPy array or an object that meets the Graph protocol, or use read_graph for a file"
+    )
+
+
+def _adapt(adapter: registry.AdapterEntry, G: object, attribute: Hashable | None) -> Any:
+    adapted = adapter.function(G, weight=attribute)
+    if not _meets_protocol(adapted):
+        raise PluginError(
+            f"the adapter {adapter.name!r} returned a {type(adapted).__name__}, which is no Graph"
+        )
+    return adapted
+
+
+def _no_such_attribute(option: str, name: Hashable) -> InputError:
+    return InputError(f"{option}={name!r}: no edge has that attribute")
+
+
+def _from_matrix(matrix: Any) -> PreparedGraph:
+    adjacency, symmetric = checked_adjacency(matrix)
+    return PreparedGraph(Nodes(range(adjacency.shape[0]), anonymous=True), adjacency, directed=not symmetric)
+
+
+def _from_protocol(graph: Any) -> PreparedGraph:
+    names = graph.nodes if isinstance(graph.nodes, range) else list(graph.nodes)
+    attributes = {name: list(values) for name, values in getattr(graph, "attributes", {}).items()}
+    if isinstance(graph, EdgeList):
+        adjacency, multiplicity = graph.adjacency.copy(), None
+        if np.isinf(adjacency.data.max(initial=0)):
+            raise InputError("the weights of parallel edges add up to infinity; scale the weights down")
+        prepared = PreparedGraph(Nodes(names, graph.indexed), adjacency, graph.directed, attributes)
+        if prepared.edge_count != len(graph.ends[0]):
+            multiplicity = graph.matrix(np.ones(len(graph.ends[0])))
+        return replace(prepared, multiplicity=multiplicity)
+    if not _is_matrix(graph.adjacency):
+        raise InputError(
+            f"a graph's adjacency must be a SciPy sparse array, not {type(graph.adjacency).__name__}"
+        )
+    adjacency, symmetric = checked_adjacency(graph.adjacency, names)
+    if not (symmetric or graph.directed):
+        raise InputError("the graph says that it is undirected, but its adjacency is asymmetric")
+    return PreparedGraph(Nodes(names), adjacency, bool(graph.directed), attributes)
+
+
+def _reweighted(graph: PreparedGraph, weight: Hashable | None, length: Hashable | None) -> PreparedGraph:
+    for option, asked, free, held in (
+        ("weight", weight, ("weight", None), graph.weight),
+        ("length", length, (None,), graph.length),
+    ):
+        if asked not in (*free, held):
+            raise InputError(
+                f"this graph was prepared with {option}={held!r}; call prepare(G, {option}={asked!r}) "
+                "on the original graph"
+            )
+    if weight is not None or graph.weight is None:
+        return graph
+
+    def unweighted() -> PreparedGraph:
+        counts = graph.multiplicity
+        if counts is None:
+            counts = with_values(graph.adjacency, np.ones(graph.adjacency.nnz))
+        if graph.lengths is not None and counts.nnz != graph.adjacency.nnz:
+            raise InputError("edges of weight 0 lost their lengths; pass weight=None to prepare instead")
+        return replace(graph, adjacency=counts, weight=None)
+
+    return graph.remember("unweighted", unweighted)
+
+
+def _lengths(weighted: Any, measured: Any, name: Hashable) -> csr_array:
+    size = len(weighted.nodes)
+    if not isinstance(measured, EdgeList):
+        lengths, _ = checked_adjacency(measured.adjacency, list(measured.nodes))
+        return _shortest(entry_rows(lengths), lengths.indices, lengths.data, size, not measured.directed)
+    if measured.weights is None:
+        raise _no_such_attribute("length", name)
+    present = weighted.numbers("weight", default=1.0) > 0
+    sources, targets = measured.ends
+    values = measured.numbers("length", default=None)
+    return _shortest(sources[present], targets[present], values[present], size, not measured.directed)
+
+
+def _shortest(sources: Ints, targets: Ints, lengths: Floats, size: int, both_ways: bool) -> csr_array:
+    """Return the matrix of the shortest of each pair's lengths. Loops are on no shortest path."""
+    if both_ways:
+        sources, targets, lengths = np.r_[sources, targets], np.r_[targets, sources], np.r_[lengths, lengths]
+    order = np.argsort(lengths)
+    order = order[sources[order] != targets[order]]
+    pairs, first = np.unique(sources[order].astype(np.int64) * size + targets[order], return_index=True)
+    indptr = offsets(np.bincount(pairs // size, minlength=size))
+    return csr_array((lengths[order[first]], pairs % size, indptr), shape=(size, size))
+
+
+def _symmetrized(graph: PreparedGraph, how: str) -> PreparedGraph:
+    def both_ways(matrix: csr_array | None) -> Any:
+        if matrix is None:
+            return None
+        return csr_array(matrix + matrix.T if how == "sum" else matrix.maximum(matrix.T))
+
+    lengths, counts = graph.lengths, graph.multiplicity
+    if lengths is not None:
+        lengths = _shortest(entry_rows(lengths), lengths.indices, lengths.data, len(graph), both_ways=True)
+    if counts is None:
+        counts = with_values(graph.adjacency, np.ones(graph.adjacency.nnz))
+    return replace(
+        graph,
+        adjacency=both_ways(graph.adjacency),
+        directed=False,
+        lengths=lengths,
+        multiplicity=both_ways(counts),
+    )

@@ -1,0 +1,98 @@
+"""The one gate between a user's matrix and the kernels, which check no index."""
+
+import copy
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csr_array
+
+from nx_commval.arrays import ROUNDING, Ints
+from nx_commval.errors import InputError
+from nx_commval.graph.edge_list import bad_value, first_invalid
+
+
+def well_formed(matrix: Any) -> csr_array:
+    """Return any sparse or dense matrix as CSR, sharing memory, once its indices are known to be in range."""
+    if not sparse.issparse(matrix):
+        return csr_array(np.asarray(matrix, dtype=np.float64))
+    try:
+        if matrix.format in ("csr", "csc", "bsr"):
+            matrix = copy.copy(matrix)  # check_format rebinds the attributes of what it checks.
+            matrix.check_format(full_check=True)
+            # check_format skips this when the last pointer says that there are no entries.
+            if (np.diff(matrix.indptr) < 0).any():
+                raise ValueError("indptr must be a non-decreasing sequence")
+        elif matrix.format == "coo":
+            matrix = sparse.coo_array((matrix.data, (matrix.row, matrix.col)), shape=matrix.shape)
+        matrix = matrix.astype(np.float64, copy=False) if matrix.format == "coo" else matrix
+        if matrix.format != "csr":
+            return well_formed(matrix.tocsr())
+        # A new object forgets whether the old one believed itself sorted.
+        data = matrix.data.astype(np.float64, copy=False)
+        return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+    except (ValueError, IndexError) as error:
+        raise InputError(f"the sparse matrix is malformed: {error}") from error
+
+
+def checked_adjacency(matrix: Any, names: Sequence[Hashable] | None = None) -> tuple[csr_array, bool]:
+    """Return a sorted float copy of a square matrix, without zeros, and whether it is symmetric."""
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise InputError(f"an adjacency matrix must be square, and this one has the shape {matrix.shape}")
+    names = range(matrix.shape[0]) if names is None else names
+    if len(names) != matrix.shape[0]:
+        raise InputError(
+            f"the graph has {len(names):,} nodes, but its adjacency has {matrix.shape[0]:,} rows"
+        )
+    if matrix.dtype.kind not in "biuf":
+        matrix = _numeric(matrix, names)
+    adjacency = well_formed(matrix)
+    entry = first_invalid(adjacency.data)
+    if entry is not None:
+        edge = names[row_of_entry(adjacency, entry)], names[adjacency.indices[entry]]
+        raise bad_value(edge, "weight", float(adjacency.data[entry]))
+    if not (adjacency.has_canonical_format and adjacency.data.all()):
+        adjacency = adjacency.copy()
+        adjacency.sum_duplicates()
+        adjacency.eliminate_zeros()
+    mirrored = symmetric_copy(adjacency)
+    return (adjacency.copy(), False) if mirrored is None else (mirrored, True)
+
+
+def symmetric_copy(adjacency: csr_array) -> csr_array | None:
+    """Return a copy of a canonical matrix if it is symmetric within rounding, which the copy evens out."""
+    mirrored = adjacency.T.tocsr()
+    if not all(
+        map(np.array_equal, (adjacency.indptr, adjacency.indices), (mirrored.indptr, mirrored.indices))
+    ):
+        return None
+    if not np.array_equal(adjacency.data, mirrored.data):
+        if not np.allclose(adjacency.data, mirrored.data, rtol=ROUNDING, atol=0):
+            return None
+        np.maximum(adjacency.data, mirrored.data, out=mirrored.data)
+    return mirrored
+
+
+def row_of_entry(matrix: csr_array, entry: int) -> int:
+    """Return the row that holds a stored entry."""
+    return int(np.searchsorted(matrix.indptr, entry, side="right")) - 1
+
+
+def entry_rows(matrix: csr_array) -> Ints:
+    """Return the row of every stored entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def with_values(matrix: csr_array, values: Any) -> csr_array:
+    """Return the matrix that stores ``values`` in the same places."""
+    return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def _numeric(matrix: Any, names: Sequence[Hashable]) -> Any:
+    if sparse.issparse(matrix):
+        raise InputError(f"weights must be real numbers, and this matrix holds {matrix.dtype}")
+    for (row, column), value in np.ndenumerate(matrix):
+        if not isinstance(value, int | float | np.integer | np.floating):
+            raise bad_value((names[row], names[column]), "weight", value)
+    return matrix.astype(np.float64)

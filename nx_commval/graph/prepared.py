@@ -1,0 +1,150 @@
+"""The checked snapshot of a graph that everything else works on."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+
+from nx_commval.arrays import Floats, Ints
+from nx_commval.errors import InputError
+from nx_commval.graph.matrices import entry_rows, symmetric_copy
+from nx_commval.graph.nodes import Nodes
+from nx_commval.graph.protocol import columns_of
+
+T = TypeVar("T")
+
+
+class Edges(NamedTuple):
+    """Each edge once, in order of source. Without directions, no source is above its target."""
+
+    sources: Ints
+    targets: Ints
+    weights: Floats
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PreparedGraph:
+    """A snapshot of a graph, made by `prepare`. It meets the `Graph` protocol; treat its arrays as read-only.
+
+    Attributes
+    ----------
+    adjacency : scipy.sparse.csr_array
+        Positive float weights, sorted within rows.
+    directed : bool
+        Whether edges have a direction.
+    attributes : mapping
+        For each node attribute, its values in row order.
+    """
+
+    identities: Nodes
+    adjacency: csr_array
+    directed: bool = False
+    attributes: Mapping[Any, Sequence[Any]] = field(default_factory=dict)
+    #: The options that it was prepared with.
+    weight: Hashable | None = "weight"
+    length: Hashable | None = None
+    #: The `length=` of each edge. A stored 0 is an edge.
+    lengths: csr_array | None = None
+    #: The number of edges between each pair, where `adjacency` does not tell.
+    multiplicity: csr_array | None = None
+    _memory: dict[Hashable, Any] = field(default_factory=dict, init=False)
+
+    def __repr__(self) -> str:
+        kind = "directed" if self.directed else "undirected"
+        return f"<PreparedGraph: {len(self):,} nodes, {self.edge_count:,} {kind} edges>"
+
+    def __len__(self) -> int:
+        return len(self.identities)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_memory": {}}
+
+    @property
+    def nodes(self) -> Sequence[Hashable]:
+        """The identities of the nodes, in row order."""
+        return self.identities.names
+
+    def neighbors(self, i: int) -> Ints:
+        """Return the row numbers of the nodes that row ``i`` has an edge to."""
+        return columns_of(self.adjacency, i)
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Return ``compute()``, keeping it with the graph. Threads that race may each compute it."""
+        if key not in self._memory:
+            return self._memory.setdefault(key, compute())
+        return self._memory[key]
+
+    @property
+    def loops(self) -> Floats:
+        """The weight of each node's loop."""
+        return self.remember("loops", self.adjacency.diagonal)
+
+    @property
+    def edge_count(self) -> int:
+        """The number of edges, with parallel ones counted once."""
+        stored = self.adjacency.nnz
+        return stored if self.directed else (stored + int(np.count_nonzero(self.loops))) // 2
+
+    @property
+    def degree(self) -> Ints:
+        """The number of entries in each row. Take it from `simple` to leave loops out."""
+        return self.remember("degree", lambda: np.diff(self.adjacency.indptr).astype(np.int64))
+
+    @property
+    def strength(self) -> Floats:
+        """The sum of each row. Take it from `simple` to leave loops out."""
+        return self.remember("strength", lambda: self.adjacency @ np.ones(len(self)))
+
+    @property
+    def uniform(self) -> bool:
+        """Whether all edges weigh the same."""
+        weights = self.adjacency.data
+        return self.remember("uniform", lambda: not weights.size or bool(weights.min() == weights.max()))
+
+    @property
+    def edges(self) -> Edges:
+        """Each edge once, loops included."""
+        return self.remember("edges", self._list_edges)
+
+    @property
+    def simple(self) -> "PreparedGraph":
+        """The graph as proximities read it: undirected, without loops."""
+        if not self.directed and not self.loops.any():
+            return self
+        return self.remember("simple", self._simplify)
+
+    def subgraph(self, rows: Ints) -> "PreparedGraph":
+        """Return the graph that these rows induce."""
+
+        def induced(matrix: csr_array | None) -> Any:
+            return None if matrix is None else matrix[rows][:, rows].sorted_indices()
+
+        return replace(
+            self,
+            identities=Nodes(self.identities.take(rows)),
+            adjacency=induced(self.adjacency),
+            attributes={},
+            lengths=induced(self.lengths),
+            multiplicity=induced(self.multiplicity),
+        )
+
+    def _list_edges(self) -> Edges:
+        edges = Edges(entry_rows(self.adjacency), self.adjacency.indices, self.adjacency.data)
+        if self.directed:
+            return edges
+        upper = np.flatnonzero(edges.sources <= edges.targets)
+        return Edges(edges.sources[upper], edges.targets[upper], edges.weights[upper])
+
+    def _simplify(self) -> "PreparedGraph":
+        adjacency = csr_array(self.adjacency - diags_array(self.loops))
+        if self.directed:
+            mirrored = symmetric_copy(adjacency)
+            if mirrored is None or (self.lengths is not None and symmetric_copy(self.lengths) is None):
+                raise InputError(
+                    "this measure needs an undirected graph, and this one is directed (or its matrix is "
+                    'asymmetric); pass symmetrize="sum" to use A + Aᵀ, or symmetrize="max"'
+                )
+            adjacency = mirrored
+        return replace(self, adjacency=adjacency, directed=False, multiplicity=None)

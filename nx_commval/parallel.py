@@ -1,0 +1,93 @@
+"""Runs tasks on joblib's workers, in order, with a progress bar."""
+
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from numbers import Integral
+from typing import Any, Literal, TypeVar
+
+from nx_commval.errors import InputError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+SECONDS_BEFORE_PROGRESS = 2.0
+SECONDS_WORTH_A_WARNING = 3600.0
+
+
+class Workers:
+    """Where one call of the library runs its tasks.
+
+    Parameters
+    ----------
+    n_jobs : int, optional
+        Number of workers, counted as joblib does. The default is all cores.
+    progress : bool, optional
+        Show a bar always, or never. By default it shows after two seconds, in a terminal or notebook.
+    """
+
+    def __init__(self, n_jobs: int | None = None, progress: bool | None = None) -> None:
+        if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+            raise InputError(f"n_jobs= must be a whole number other than 0, not {n_jobs!r}")
+        self.n_jobs = n_jobs
+        self.progress = progress
+        self._created = time.monotonic()
+        self._warned = False
+
+    def map(
+        self,
+        function: Callable[..., Result],
+        tasks: Sequence[Task],
+        *shared: Any,
+        description: str,
+        prefer: Literal["threads", "processes"] = "threads",
+        shortcut: str = "",
+    ) -> Iterator[Result]:
+        """Yield ``function(*shared, task)`` for each task, in order.
+
+        Tasks should cost about the same. A cluster receives each of ``shared`` once per worker.
+        ``shortcut`` is the advice to give if the tasks turn out to need hours.
+        """
+        start = time.monotonic()
+        bar = None
+        with ExitStack() as stack:
+            results = stack.enter_context(closing(self._run(function, tasks, shared, prefer)))
+            for done, result in enumerate(results, 1):
+                if bar is None and self._shows_progress():
+                    from tqdm.auto import tqdm
+
+                    bar = stack.enter_context(
+                        tqdm(desc=description, total=len(tasks), initial=done - 1, leave=False, unit="task")
+                    )
+                if bar is not None:
+                    bar.update()
+                if shortcut:
+                    self._warn_of_hours(time.monotonic() - start, done / len(tasks), description, shortcut)
+                yield result
+
+    def _run(self, function: Callable[..., Any], tasks: Sequence[Any], shared: tuple, prefer: str) -> Any:
+        if self.n_jobs == 1 or len(tasks) <= 1:
+            yield from (function(*shared, task) for task in tasks)
+            return
+        import joblib
+
+        _, configured_jobs = joblib.parallel.get_active_backend()
+        parallel = joblib.Parallel(self.n_jobs or configured_jobs or -1, prefer=prefer, return_as="generator")
+        yield from parallel(joblib.delayed(function)(*shared, task) for task in tasks)
+
+    def _shows_progress(self) -> bool:
+        if self.progress is not None:
+            return self.progress
+        if time.monotonic() - self._created < SECONDS_BEFORE_PROGRESS:
+            return False
+        return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+
+    def _warn_of_hours(self, elapsed: float, share_done: float, description: str, shortcut: str) -> None:
+        expected = elapsed / share_done
+        if not self._warned and elapsed > SECONDS_BEFORE_PROGRESS and expected > SECONDS_WORTH_A_WARNING:
+            self._warned = True
+            warnings.warn(
+                f"{description} will take about {expected / 3600:.1f} hours. {shortcut}", stacklevel=2
+            )

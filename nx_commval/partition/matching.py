@@ -1,0 +1,156 @@
+"""Finds the row of each node that a partition names, and refuses to guess."""
+
+from collections.abc import Hashable, Sequence
+from itertools import chain
+from numbers import Integral
+
+import numpy as np
+
+from nx_commval.arrays import Ints
+from nx_commval.errors import InputError, a_few
+from nx_commval.graph import Nodes
+from nx_commval.graph.nodes import all_integers
+from nx_commval.partition.forms import Memberships
+
+
+def shared_nodes(listed: Sequence[Memberships]) -> Nodes:
+    """Return the nodes that some partitions are about, when there is no graph to say."""
+    named = [memberships.nodes for memberships in listed if memberships.nodes is not None]
+    lengths = sorted({len(memberships.codes) for memberships in listed if memberships.nodes is None})
+    if len(lengths) > 1:
+        raise InputError(f"label sequences match by position, but their lengths differ: {lengths}")
+    if not lengths:
+        if all(isinstance(names, range) and names == named[0] for names in named):
+            return Nodes(named[0])
+        try:
+            return Nodes(list(dict.fromkeys(chain.from_iterable(named))))
+        except TypeError as error:
+            raise _unhashable(error) from None
+    nodes = Nodes(range(lengths[0]))
+    for names in named:
+        unknown = _unknown(names, _rows(nodes, names))
+        if unknown:
+            raise InputError(
+                f"one partition is a sequence of {lengths[0]:,} labels and another names nodes "
+                f"({a_few(unknown, len(unknown))}); pass graph= to give the sequence's node order, "
+                "or dict(zip(nodes, labels))"
+            )
+    return nodes
+
+
+def name_rows(nodes: Nodes, listed: Sequence[Memberships]) -> Nodes | None:
+    """Return the names that the first text-indexed Series gives to the rows of a matrix, if any."""
+    for memberships in listed if nodes.anonymous else ():
+        names = memberships.nodes
+        if memberships.form != "series" or names is None or len(names) != len(nodes):
+            continue
+        # Numerals out of order may well mean other rows.
+        if all(isinstance(name, str) for name in names) and (
+            not all(str(name).isdigit() for name in names) or names == list(map(str, nodes.names))
+        ):
+            return Nodes(names)
+    return None
+
+
+def match_rows(memberships: Memberships, nodes: Nodes, row_names: Nodes | None) -> Ints | None:
+    """Return the row of each membership, or None if they are the rows in order."""
+    names = memberships.nodes
+    if names is None:
+        _check_sequence(memberships, nodes)
+        return None
+    if row_names is not None and len(names) and isinstance(names[0], str):
+        nodes = row_names
+    by_index_too = nodes.indexed and not nodes.are_row_numbers
+    if not (by_index_too and memberships.form == "collections") and _same(names, nodes):
+        return None
+    rows = _rows(nodes, names)
+    if by_index_too and all_integers(names):
+        as_indices = Nodes(range(len(nodes))).rows(names)
+        rows = _names_or_indices(memberships, rows, as_indices, nodes)
+        if rows is as_indices:
+            return rows
+    unknown = _unknown(names, rows)
+    if unknown:
+        hint = type_hint(unknown, nodes.names)
+        if not hint and memberships.form == "series" and isinstance(names, range):
+            hint = "; a Series matches by its index, so pass its .to_numpy() to match by position"
+        raise InputError(
+            f"the partition names nodes that the graph does not have: {a_few(unknown, len(unknown))}{hint}"
+        )
+    if not nodes.are_row_numbers and len(nodes.row_of) < len(nodes):
+        repeated = next(name for row, name in enumerate(nodes.names) if nodes.row_of[name] != row)
+        raise InputError(f"several nodes are called {repeated!r}; give the partition as a sequence of labels")
+    return rows
+
+
+def type_hint(strangers: Sequence[Hashable], known: Sequence[Hashable]) -> str:
+    """Explain, if it is so, that some nodes differ from known ones only in type."""
+    spelled = {str(name): name for name in strangers[:100]}
+    for name in known:
+        stranger = spelled.get(str(name), name)
+        if stranger != name:
+            return (
+                f"; {stranger!r} ({type(stranger).__name__}) and {name!r} ({type(name).__name__}) "
+                "are different nodes, so convert them to one type"
+            )
+    return ""
+
+
+def _same(names: Sequence[Hashable], nodes: Nodes) -> bool:
+    if isinstance(names, range):
+        return nodes.are_row_numbers and names == range(len(nodes))
+    return isinstance(nodes.names, list) and names == nodes.names
+
+
+def _rows(nodes: Nodes, names: Sequence[Hashable]) -> Ints:
+    try:
+        return nodes.rows(names)
+    except TypeError as error:
+        raise _unhashable(error) from None
+
+
+def _unhashable(error: TypeError) -> InputError:
+    return InputError(f"a member of a community is no node ({error}); is this a list of several partitions?")
+
+
+def _unknown(names: Sequence[Hashable], rows: Ints) -> list[Hashable]:
+    return list(dict.fromkeys(names[place] for place in np.flatnonzero(rows < 0).tolist()))
+
+
+def _check_sequence(memberships: Memberships, nodes: Nodes) -> None:
+    if len(memberships.codes) != len(nodes):
+        raise InputError(
+            f"the partition has {len(memberships.codes):,} labels, but the graph has {len(nodes):,} nodes"
+        )
+    if memberships.form != "sequence" or nodes.are_row_numbers or not isinstance(nodes.names[0], Integral):
+        return
+    if all_integers(nodes.names) and np.array_equal(np.sort(np.asarray(nodes.names)), np.arange(len(nodes))):
+        in_order = 'G.vs["name"]' if nodes.indexed else "G.nodes"
+        raise InputError(
+            "a sequence of labels is ambiguous here, because the nodes are 0..n-1 in another order "
+            f"({a_few(nodes.names, len(nodes))}); pass dict(zip({in_order}, labels)) if the labels are in "
+            "the graph's order, or dict(enumerate(labels)) if labels[i] belongs to node i"
+        )
+
+
+def _names_or_indices(memberships: Memberships, as_names: Ints, as_indices: Ints, nodes: Nodes) -> Ints:
+    """Choose how to read integers for a graph whose nodes have both names and indices."""
+    if (as_indices < 0).any():
+        return as_names
+    if not any(issubclass(kind, Integral) for kind in set(map(type, nodes.names))):
+        return as_indices
+    if memberships.form != "collections":
+        return as_names
+    if (as_names < 0).any():
+        return as_indices
+    if _grouped(as_names, memberships.codes) != _grouped(as_indices, memberships.codes):
+        raise InputError(
+            "the members are ambiguous: they fit both as vertex names and as vertex indices, with different "
+            "results. For names, pass a mapping: {name: c for c, members in enumerate(parts) for name in "
+            "members}. For indices, pass igraph.VertexClustering(G, membership)"
+        )
+    return as_names
+
+
+def _grouped(rows: Ints, codes: Ints) -> set[frozenset[int]]:
+    return {frozenset(group.tolist()) for group in np.split(rows, np.flatnonzero(np.diff(codes)) + 1)}

@@ -1,0 +1,27 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from nx_commval import jit, registry
+from tests.shared import SHARED
+
+os.environ.setdefault("MPLBACKEND", "Agg")
+if (SHARED / "data").is_dir():
+    os.environ.setdefault("NX_COMMVAL_DATA", str(SHARED / "data" / "classic"))
+
+# Tests exercise the compiled kernels; test_jit.py holds the interpreted ones to them.
+jit.INTERPRETED_SECONDS = 0.0
+
+settings.register_profile(
+    "quick", max_examples=25, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def scratch_registry(monkeypatch):
+    """Undo whatever a test registers."""
+    for point in (registry.proximities, registry.centroids, registry.criteria, registry.agreements):
+        point.load_plugins()
+        monkeypatch.setattr(point, "_entries", dict(point._entries))
