@@ -1,0 +1,93 @@
+"""Adjusts any index for chance, by permutation."""
+
+from contextlib import suppress
+from dataclasses import replace
+from numbers import Integral
+from typing import Any, Unpack
+
+import numpy as np
+
+from nx_commval.agreement.comparison import Options, Source, read_comparison
+from nx_commval.agreement.indices import Index, find_index, score_table, take_overlap
+from nx_commval.agreement.many import workers_for
+from nx_commval.agreement.membership import Aligned, assigned
+from nx_commval.agreement.table import adjusted
+from nx_commval.arrays import Bools
+from nx_commval.errors import InputError, UndefinedScoreError
+from nx_commval.partition import Partition
+from nx_commval.registry import AgreementEntry
+
+
+def adjust_for_chance(
+    index: Index,
+    u: Any,
+    v: Any,
+    *,
+    permutations: int = 200,
+    seed: Any = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+    **options: Unpack[Options],
+) -> float:
+    """Adjust any index so that it is 0 at chance and 1 for identical partitions; higher is closer.
+
+    (index - E) / (best - E), where best is ``index(u, u)``, and E is the mean index after v's labels are
+    shuffled among the nodes. Weights and edges stay where they are. A shuffle on which the index is
+    undefined is left out.
+
+    Parameters
+    ----------
+    index : str or callable
+        A registered index, or a function of a `Contingency`.
+    u, v, **options
+        As in `contingency`.
+    permutations : int
+        The number of shuffles.
+    seed : int or numpy.random.Generator, optional
+        Makes the result repeatable.
+    n_jobs, progress
+        As in `pairwise`.
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> u, v = [i // 20 for i in range(100)], [i // 25 for i in range(100)]
+    >>> round(cv.adjust_for_chance("rand", u, v, seed=0), 2), round(cv.adjusted_rand(u, v), 2)
+    (0.56, 0.56)
+    """
+    if not isinstance(permutations, Integral) or permutations < 1:
+        raise InputError(f"permutations= must be a whole number above 0, not {permutations!r}")
+    entry = find_index(index)
+    nodes, (left, right), comparison = read_comparison((u, v), options, take_overlap([entry]))
+    table = comparison.table(left, right)
+    value = score_table(entry, table)
+    shared = assigned(left) & assigned(right)
+    best = score_table(entry, comparison.table(left, _only(left, shared)))
+    if table.identical and np.isclose(value, best, rtol=1e-9, atol=0):
+        return 1.0
+    # Shuffling the nodes in their sorted order makes a seed mean the same in whatever order they came.
+    rows = np.flatnonzero(shared)
+    rows = rows[np.argsort(nodes.rank[rows])]
+    seeds = np.random.default_rng(seed).integers(2**63, size=permutations).tolist()
+    shuffled = workers_for(len(nodes), n_jobs, progress).map(
+        _score_shuffled, seeds, entry, table.source, rows, description="permutations"
+    )
+    defined = [score for score in shuffled if score is not None]
+    if not defined:
+        raise UndefinedScoreError(f"{entry.name} is undefined on every permutation")
+    return adjusted(value, float(np.mean(defined)), best)
+
+
+def _only(parts: Aligned, rows: Bools) -> Aligned:
+    """Return the partition with all other rows dropped."""
+    if isinstance(parts, Partition):
+        return Partition.from_codes(np.where(rows, parts.labels, -1), parts.names)
+    return replace(parts, assigned=rows)
+
+
+def _score_shuffled(entry: AgreementEntry, source: Source, rows: np.ndarray, seed: int) -> float | None:
+    origins = np.arange(source.v.n)
+    origins[rows] = np.random.default_rng(seed).permutation(rows)
+    with suppress(UndefinedScoreError):
+        return score_table(entry, source.comparison.table(source.u, source.v.take(origins)))
+    return None

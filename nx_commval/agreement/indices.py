@@ -1,0 +1,119 @@
+"""Finds indices by name or function, and computes several from one table."""
+
+import inspect
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from numbers import Real
+from typing import TYPE_CHECKING, Any, Unpack
+
+from nx_commval import registry
+from nx_commval.agreement.comparison import Comparison, ItemOptions, Options, as_table
+from nx_commval.agreement.membership import Aligned
+from nx_commval.agreement.overlap import average_f1, omega, overlapping_nmi
+from nx_commval.agreement.table import Contingency, NotApplicableError
+from nx_commval.errors import InputError, PluginError, UndefinedScoreError
+from nx_commval.graph import PreparedGraph
+from nx_commval.registry import AgreementEntry
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Index = str | Callable[..., float] | AgreementEntry
+
+
+def find_index(index: Index) -> AgreementEntry:
+    """Return the entry for a name, a function of a table, or a `functools.partial` of a registered one."""
+    entry = registry.agreements.get(index)
+    if not callable(index) or entry in registry.agreements.loaded():
+        return entry
+    if isinstance(index, partial):
+        settings = ", ".join(f"{name}={value!r}" for name, value in index.keywords.items())
+        entry = registry.agreements.get(index.func)
+        entry = replace(entry, name=f"{entry.name}({settings})", function=index, aliases=())
+    try:
+        inspect.signature(index).bind(None)
+    except TypeError:
+        raise InputError(f"the index {entry.name} must take one argument, a Contingency") from None
+    # Nothing vouches for its symmetry: f_measure, for one, loses it with another beta.
+    return replace(entry, symmetric=False)
+
+
+def find_indices(indices: Index | Iterable[Index]) -> list[AgreementEntry]:
+    """Return the entries for one index or for several."""
+    several = isinstance(indices, Iterable) and not isinstance(indices, str)
+    return [find_index(index) for index in (indices if several else [indices])]  # type: ignore[union-attr, list-item]
+
+
+def take_overlap(entries: Iterable[AgreementEntry]) -> bool:
+    """Tell whether all of these indices take overlapping communities."""
+    functions = (getattr(entry.function, "func", entry.function) for entry in entries)
+    return all(function in (omega, overlapping_nmi, average_f1) for function in functions)
+
+
+def score_table(entry: AgreementEntry, table: Contingency) -> float:
+    """Apply one index to a table."""
+    value = entry.function(table)
+    if not isinstance(value, float | Real):
+        raise PluginError(f"the agreement index {entry.name!r} must return a number, not {value!r}")
+    return float(value)
+
+
+def scores(
+    u: Aligned,
+    v: Aligned,
+    entries: Sequence[AgreementEntry],
+    graph: PreparedGraph | None = None,
+    **options: Unpack[ItemOptions],
+) -> list[float]:
+    """Return each index of two partitions that are already aligned, from one table.
+
+    Rows labelled -1 on either side are left out. Raises `UndefinedScoreError` if nothing is left.
+    """
+    table = Comparison.of((u, v), graph, **options).table(u, v)
+    return [score_table(entry, table) for entry in entries]
+
+
+def compare(
+    u: Any, v: Any = None, indices: Index | Iterable[Index] | None = None, **options: Unpack[Options]
+) -> "pd.Series":
+    """Compute many agreement indices from one table.
+
+    Parameters
+    ----------
+    u, v, **options
+        As in `contingency`. Communities may overlap if every index asked for takes that.
+    indices : sequence of str or callable, optional
+        The default is every registered index that applies: AMI takes no weights, the graph-aware adjusted
+        Rand index needs ``graph=``, and soft partitions have only the information measures.
+
+    Returns
+    -------
+    pandas.Series
+        By short name. An undefined index is NaN, with the reason in ``attrs["reasons"]``.
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> cv.compare([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 2], ["ari", "nmi", "vi"]).round(3).to_dict()
+    {'ari': 0.242, 'nmi': 0.516, 'vi': 0.868}
+    """
+    import pandas as pd
+
+    entries = list(registry.agreements) if indices is None else find_indices(indices)
+    table = as_table(u, v, options, take_overlap(entries))
+    names, values, reasons = [], [], {}
+    for entry in entries:
+        try:
+            values.append(score_table(entry, table))
+        except UndefinedScoreError as error:
+            values.append(float("nan"))
+            reasons[entry.name] = str(error)
+        except NotApplicableError:
+            if indices is not None:
+                raise
+            continue
+        names.append(entry.name)
+    result = pd.Series(values, index=pd.Index(names, name="index"), name="agreement", dtype=float)
+    result.attrs["reasons"] = reasons
+    return result

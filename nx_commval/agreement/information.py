@@ -1,0 +1,208 @@
+"""Indices from information theory."""
+
+import math
+from numbers import Real
+from typing import Any, Literal, Unpack
+
+from nx_commval.agreement.comparison import Options, as_table, read_comparison
+from nx_commval.agreement.entropies import expected_mutual_information
+from nx_commval.agreement.table import Entropies, adjusted, ratio
+from nx_commval.errors import InputError, check_choice
+
+Average = Literal["arithmetic", "geometric", "min", "max"]
+
+
+def _in_base(nats: float, base: float) -> float:
+    if not isinstance(base, Real) or not 1 < base < math.inf:
+        raise InputError(f"base= must be a finite number above 1, not {base!r}")
+    return nats / math.log(base)
+
+
+def _mean_entropy(entropies: Entropies, average: Average) -> float:
+    u, v = entropies.u, entropies.v
+    means = {"arithmetic": (u + v) / 2, "geometric": math.sqrt(u * v), "min": min(u, v), "max": max(u, v)}
+    check_choice("average", average, means)
+    return means[average]
+
+
+def entropy(u: Any, *, base: float = math.e, **options: Unpack[Options]) -> float:
+    """Entropy of one partition.
+
+    H(U) = -Σ p·log p, where p is a community's share of the nodes. It is 0 for one community, and log k for
+    k equal ones.
+
+    Parameters
+    ----------
+    u, **options
+        As in `contingency`.
+    base : float
+        The base of the logarithm: e gives nats, and 2 gives bits.
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> cv.entropy([0, 0, 1, 2], base=2)
+    1.5
+    """
+    _, (parts,), comparison = read_comparison([u], options)
+    return _in_base(comparison.table(parts, parts).entropies.u, base)
+
+
+def joint_entropy(u: Any, v: Any = None, *, base: float = math.e, **options: Unpack[Options]) -> float:
+    """Joint entropy: the entropy of the communities' intersections.
+
+    H(U, V) = -Σ p·log p over the cells of the table. It is H(U) for identical partitions; lower is closer.
+
+    Parameters
+    ----------
+    u, v, **options
+        As in `contingency`.
+    base : float
+        The base of the logarithm: e gives nats, and 2 gives bits.
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> round(cv.joint_entropy([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 2]), 4)
+    1.3297
+    """
+    return _in_base(as_table(u, v, options).entropies.joint, base)
+
+
+def conditional_entropy(u: Any, v: Any = None, *, base: float = math.e, **options: Unpack[Options]) -> float:
+    """Conditional entropy: what is left unknown about u once v is known.
+
+    H(U | V) = H(U, V) - H(V). It is 0 where v refines u; lower is closer.
+
+    Parameters
+    ----------
+    u, v, **options
+        As in `contingency`.
+    base : float
+        The base of the logarithm: e gives nats, and 2 gives bits.
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> round(cv.conditional_entropy([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 2]), 4)
+    0.231
+    """
+    entropies = as_table(u, v, options).entropies
+    return _in_base(entropies.u - entropies.mutual, base)
+
+
+def mutual_information(u: Any, v: Any = None, *, base: float = math.e, **options: Unpack[Options]) -> float:
+    """Mutual information: what one partition tells about the other.
+
+    I = H(U) + H(V) - H(U, V), from 0 to the smaller entropy; higher is closer.
+
+    Parameters
+    ----------
+    u, v, **options
+        As in `contingency`.
+    base : float
+        The base of the logarithm: e gives nats, and 2 gives bits.
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> round(cv.mutual_information([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 2]), 4)
+    0.4621
+    """
+    return _in_base(as_table(u, v, options).entropies.mutual, base)
+
+
+def variation_of_information(
+    u: Any,
+    v: Any = None,
+    *,
+    normalize: Literal["n", "k"] | None = None,
+    base: float = math.e,
+    **options: Unpack[Options],
+) -> float:
+    """Variation of information: Meilă's metric on partitions.
+
+    VI = H(U) + H(V) - 2I, from 0 for identical partitions to log n; lower is closer.
+
+    Parameters
+    ----------
+    u, v, **options
+        As in `contingency`.
+    normalize : {"n", "k"}, optional
+        Divide by log n, or by 2 log max(k, k').
+    base : float
+        The base of the logarithm: e gives nats, and 2 gives bits.
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> round(cv.variation_of_information([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 2]), 4)
+    0.8676
+    """
+    check_choice("normalize", normalize, (None, False, "n", "k"))
+    table = as_table(u, v, options)
+    entropies = table.entropies
+    distance = _in_base(entropies.u + entropies.v - 2 * entropies.mutual, base)
+    if not normalize:
+        return distance
+    limit = math.log(table.count) if normalize == "n" else 2 * math.log(max(table.shape))
+    return ratio(distance, _in_base(limit, base))
+
+
+def normalized_mutual_information(
+    u: Any, v: Any = None, *, average: Average = "arithmetic", **options: Unpack[Options]
+) -> float:
+    """Normalized mutual information.
+
+    NMI = I / mean(H(U), H(V)), from 0 to 1; higher is closer. By chance alone it grows with the number of
+    communities, which `adjusted_mutual_information` corrects.
+
+    Parameters
+    ----------
+    u, v, **options
+        As in `contingency`.
+    average : {"arithmetic", "geometric", "min", "max"}
+        The mean of H(U) and H(V) to take.
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> round(cv.normalized_mutual_information([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 2]), 4)
+    0.5158
+    """
+    table = as_table(u, v, options)
+    best = _mean_entropy(table.entropies, average)
+    return 1.0 if table.identical else min(ratio(table.entropies.mutual, best), 1.0)
+
+
+def adjusted_mutual_information(
+    u: Any, v: Any = None, *, average: Average = "arithmetic", **options: Unpack[Options]
+) -> float:
+    """Adjusted mutual information of Vinh, Epps and Bailey.
+
+    AMI = (I - E[I]) / (mean(H(U), H(V)) - E[I]), with the exact hypergeometric expectation. It is 1 for
+    identical partitions and 0 at chance; higher is closer. For weighted items, use `adjust_for_chance`.
+
+    Parameters
+    ----------
+    u, v, **options
+        As in `contingency`.
+    average : {"arithmetic", "geometric", "min", "max"}
+        The mean of H(U) and H(V) to take.
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> round(cv.adjusted_mutual_information([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 2]), 4)
+    0.2988
+    """
+    table = as_table(u, v, options)
+    table.refuse("the adjusted mutual information", "weighted", "soft")
+    best = _mean_entropy(table.entropies, average)
+    if table.identical:
+        return 1.0
+    # Against one community, or against all singletons, every permutation scores the same.
+    if 1 in table.shape or table.count in table.shape:
+        return 0.0
+    expected = expected_mutual_information(table.row_sums, table.column_sums)
+    return adjusted(table.entropies.mutual, expected, best)

@@ -1,0 +1,194 @@
+"""Indices that count pairs of nodes."""
+
+import math
+from numbers import Real
+from typing import Any, Unpack
+
+from nx_commval.agreement.comparison import Options, as_table
+from nx_commval.agreement.table import PairCounts, ratio
+from nx_commval.errors import InputError
+
+
+def kappa(counts: PairCounts) -> float:
+    """Return the agreement beyond chance, on whether a pair is together, of two partitions that differ."""
+    # Integers stay exact, and weights become shares, whose products neither overflow nor vanish.
+    n11, n10, n01, n00 = counts if isinstance(counts.n11, int) else (ratio(n, sum(counts)) for n in counts)
+    return ratio(2 * (n11 * n00 - n10 * n01), (n11 + n10) * (n10 + n00) + (n11 + n01) * (n01 + n00))
+
+
+def pair_counts(u: Any, v: Any = None, **options: Unpack[Options]) -> PairCounts:
+    """Count the pairs of nodes by where they are together.
+
+    The result is the named tuple ``(n11, n10, n01, n00)``: together in both partitions, in u only, in v
+    only, and in neither. Each unordered pair counts once.
+
+    Parameters
+    ----------
+    u, v, **options
+        As in `contingency`.
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> cv.pair_counts([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 2])
+    PairCounts(n11=2, n10=4, n01=1, n00=8)
+    """
+    return as_table(u, v, options).pair_counts
+
+
+def rand(u: Any, v: Any = None, **options: Unpack[Options]) -> float:
+    """Rand index: the share of pairs that both partitions treat alike.
+
+    (N11 + N00) / all pairs, from 0 to 1; higher is closer. It nears 1 for any two partitions into many
+    communities, which `adjusted_rand` corrects.
+
+    Parameters
+    ----------
+    u, v, **options
+        As in `contingency`.
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> round(cv.rand([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 2]), 4)
+    0.6667
+    """
+    table = as_table(u, v, options)
+    n11, n10, n01, n00 = table.pair_counts
+    return 1.0 if table.identical else ratio(n11 + n00, n11 + n00 + n10 + n01)
+
+
+def adjusted_rand(u: Any, v: Any = None, **options: Unpack[Options]) -> float:
+    """Adjusted Rand index of Hubert and Arabie.
+
+    2(N11·N00 - N10·N01) / ((N11 + N10)(N10 + N00) + (N11 + N01)(N01 + N00)). It is 1 for identical
+    partitions and 0 at chance; higher is closer.
+
+    Parameters
+    ----------
+    u, v, **options
+        As in `contingency`.
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> round(cv.adjusted_rand([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 2]), 4)
+    0.2424
+    """
+    table = as_table(u, v, options)
+    counts = table.pair_counts
+    return 1.0 if table.identical else kappa(counts)
+
+
+def jaccard(u: Any, v: Any = None, **options: Unpack[Options]) -> float:
+    """Jaccard index: of the pairs that are together in either partition, the share that is in both.
+
+    N11 / (N11 + N10 + N01), from 0 to 1; higher is closer.
+
+    Parameters
+    ----------
+    u, v, **options
+        As in `contingency`.
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> round(cv.jaccard([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 2]), 4)
+    0.2857
+    """
+    table = as_table(u, v, options)
+    n11, n10, n01, _ = table.pair_counts
+    return 1.0 if table.identical else ratio(n11, n11 + n10 + n01)
+
+
+def fowlkes_mallows(u: Any, v: Any = None, **options: Unpack[Options]) -> float:
+    """Fowlkes-Mallows index: the geometric mean of the two Wallace indices.
+
+    N11 / √((N11 + N10)(N11 + N01)), from 0 to 1; higher is closer.
+
+    Parameters
+    ----------
+    u, v, **options
+        As in `contingency`.
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> round(cv.fowlkes_mallows([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 2]), 4)
+    0.4714
+    """
+    table = as_table(u, v, options)
+    n11, n10, n01, _ = table.pair_counts
+    return 1.0 if table.identical else math.sqrt(ratio(n11, n11 + n10) * ratio(n11, n11 + n01))
+
+
+def wallace(u: Any, v: Any = None, **options: Unpack[Options]) -> float:
+    """Wallace index: of the pairs that are together in v, the share that is together in u.
+
+    N11 / (N11 + N01), from 0 to 1; higher is closer. This is Meilă's Wallace I; swap the arguments for
+    Wallace II.
+
+    Parameters
+    ----------
+    u, v, **options
+        As in `contingency`.
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> round(cv.wallace([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 2]), 4)
+    0.6667
+    """
+    table = as_table(u, v, options)
+    n11, _, n01, _ = table.pair_counts
+    return 1.0 if table.identical else ratio(n11, n11 + n01)
+
+
+def f_measure(u: Any, v: Any = None, *, beta: float = 1.0, **options: Unpack[Options]) -> float:
+    """F-measure of the pairs that are together, with u as the truth.
+
+    (β² + 1)PR / (β²P + R), with the precision P = N11 / (N11 + N01) and the recall R = N11 / (N11 + N10).
+    From 0 to 1; higher is closer.
+
+    Parameters
+    ----------
+    u, v, **options
+        As in `contingency`.
+    beta : float
+        How many times as much recall counts as precision.
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> round(cv.f_measure([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 2], beta=2), 4)
+    0.3704
+    """
+    if not isinstance(beta, Real) or not 0 <= beta < math.inf:
+        raise InputError(f"beta= must be a finite number that is not negative, not {beta!r}")
+    table = as_table(u, v, options)
+    n11, n10, n01, _ = table.pair_counts
+    return 1.0 if table.identical else ratio(n11, n11 + (beta**2 * n10 + n01) / (beta**2 + 1))
+
+
+def mirkin(u: Any, v: Any = None, *, normalize: bool = False, **options: Unpack[Options]) -> float:
+    """Mirkin metric: the ordered pairs that are together in just one partition.
+
+    Σ row² + Σ column² - 2 Σ cell², which is 2(N10 + N01). It is 0 for identical partitions; lower is
+    closer.
+
+    Parameters
+    ----------
+    u, v, **options
+        As in `contingency`.
+    normalize : bool
+        Divide by n².
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> cv.mirkin([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 2])
+    10.0
+    """
+    table = as_table(u, v, options)
+    _, n10, n01, _ = table.pair_counts
+    return 2 * (n10 + n01) / (table.total**2 if normalize else 1)
