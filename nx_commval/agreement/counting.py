@@ -11,8 +11,7 @@ from nx_commval.partition import Partition
 def sort_by_community(u: Partition, values: np.ndarray) -> np.ndarray:
     """Return a value for each row, with those of u's first community first, and so on."""
     ordered = np.empty_like(values)
-    # Unsigned indices spare the compiled code its test for negative ones.
-    _scatter(u.labels.view(np.uint32), values, offsets(u.sizes).view(np.uint64), ordered)
+    _scatter(_unsigned(u.labels), values, offsets(u.sizes).view(np.uint64), ordered)
     return ordered
 
 
@@ -21,7 +20,7 @@ def count_table(u: Partition, v: Partition, order: Ints | None = None) -> Contin
     labels = sort_by_community(u, v.labels) if order is None else v.labels.take(order)
     room = min(u.n, u.k * v.k) + 1
     columns, cells = np.empty(room, np.int32), np.empty(room, np.int64)
-    starts = _count(u.sizes, labels.view(np.uint32), v.k, columns.view(np.uint32), cells)
+    starts = _count(u.sizes, _unsigned(labels), v.k, columns.view(np.uint32), cells)
     used = starts[-1]
     return Contingency(starts, columns[:used], cells[:used], u.sizes, v.sizes, u.n, u.n, u.names, v.names)
 
@@ -53,6 +52,11 @@ def weigh_table(u: Partition, v: Partition, weights: Floats, copies: bool) -> Co
         None,
         counts,
     )
+
+
+def _unsigned(labels: Ints) -> Ints:
+    """Unsigned indices spare the compiled code its test for negative ones."""
+    return np.ascontiguousarray(labels, np.int32).view(np.uint32)
 
 
 @kernel

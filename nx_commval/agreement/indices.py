@@ -41,8 +41,9 @@ def find_index(index: Index) -> AgreementEntry:
 
 def find_indices(indices: Index | Iterable[Index]) -> list[AgreementEntry]:
     """Return the entries for one index or for several."""
-    several = isinstance(indices, Iterable) and not isinstance(indices, str)
-    return [find_index(index) for index in (indices if several else [indices])]  # type: ignore[union-attr, list-item]
+    if isinstance(indices, str) or not isinstance(indices, Iterable):
+        return [find_index(indices)]
+    return [find_index(index) for index in indices]
 
 
 def take_overlap(entries: Iterable[AgreementEntry]) -> bool:

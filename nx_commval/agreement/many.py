@@ -72,8 +72,9 @@ def _score_row(
     # Under symmetry each takes the half that follows it round a circle, so that all tasks cost the same.
     taken = (count + 1) // 2 + (count % 2 == 0 and row < count // 2) if entry.symmetric else count
     columns = (row + np.arange(taken)) % count
-    sortable = isinstance(u, Partition) and comparison.counts_every_row(u)
-    order = sort_by_community(u, np.arange(u.n)) if sortable else None  # type: ignore[arg-type]
+    order = None
+    if isinstance(u, Partition) and comparison.counts_every_row(u):
+        order = sort_by_community(u, np.arange(u.n))
     values, reasons = np.full(taken, np.nan), {}
     for place, column in enumerate(columns.tolist()):
         try:

@@ -92,7 +92,7 @@ def _by_position(given: Any, nodes: Nodes, graph: PreparedGraph | None) -> np.nd
         )
     if nodes.are_row_numbers:
         return values
-    numbered = all_integers(nodes.names) and sorted(nodes.names) == list(range(len(nodes)))  # type: ignore[type-var]
+    numbered = all_integers(nodes.names) and set(nodes.names) == set(range(len(nodes)))
     if graph is None and numbered:
         return values[np.asarray(nodes.names)]
     if graph is None or numbered:

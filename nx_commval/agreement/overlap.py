@@ -47,11 +47,12 @@ def omega(u: Any, v: Any = None, **options: Unpack[Options]) -> float:
     own = shares / table.total if comparison.copies else shares**2
     in_u, in_v, in_both, equally = shared_pairs(matrix_of(left)[rows], matrix_of(right)[rows], shares, own)
     together = in_u.sum() + in_v.sum()
-    disagreement = together - in_both - equally
-    if disagreement <= ROUNDING * together:
-        return float(table.identical or 0 < in_u.max() < (1 - own.sum()) * (1 - ROUNDING))
-    expected = together - (in_u.sum() * in_v.sum() + in_u @ in_v) / (1 - own.sum())
-    return float(1 - disagreement / expected)
+    # Both are disagreements: the agreements are so near 1 that their difference would be mostly rounding.
+    observed = together - in_both - equally
+    expected = together - ratio(in_u.sum() * in_v.sum() + in_u @ in_v, 1 - own.sum())
+    if expected <= ROUNDING * together:
+        return float(table.identical)
+    return 1.0 if observed <= ROUNDING * together else float(1 - observed / expected)
 
 
 def average_f1(u: Any, v: Any = None, **options: Unpack[Options]) -> float:

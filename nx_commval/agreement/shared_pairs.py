@@ -4,12 +4,17 @@ Nodes with the same communities are taken as one group. A group looks for partne
 but the largest: whoever is left in that one shares it and nothing else, and is counted in bulk.
 """
 
+import math
+
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from nx_commval.arrays import Floats, Ints
 from nx_commval.graph.matrices import entry_rows
-from nx_commval.jit import kernel
+from nx_commval.jit import helper, kernel
+
+#: Where each list starts, and the items of all lists.
+Lists = tuple[Ints, Ints]
 
 
 def shared_pairs(
@@ -23,11 +28,11 @@ def shared_pairs(
     most = max(np.diff(u.indptr).max(), np.diff(v.indptr).max())
     by_count = []
     for side in (u, v):
-        rows, *sums = _groups(side, weights, own)
-        by_count.append(_tally(side[rows], side[rows], *sums, most)[0][1:])
-    rows, *sums = _groups(hstack([u, v]), weights, own)
-    cells = _intersections(u[rows], v[rows])
-    in_both, equally = _tally(cells, u[rows], *sums, np.diff(cells.indptr).max(), compare=True)
+        rows, summed, inner = _groups(side, weights, own)
+        counts, _ = _tally(side[rows], summed, inner)
+        by_count.append(np.pad(counts, (0, most + 2 - len(counts)))[1:])
+    rows, summed, inner = _groups(hstack([u, v]), weights, own)
+    in_both, equally = _tally(_intersections(u[rows], v[rows]), summed, inner, factor=u[rows])
     return by_count[0], by_count[1], float(in_both.sum()), equally
 
 
@@ -36,7 +41,7 @@ def _groups(matrix: csr_array, weights: Floats, own: Floats) -> tuple[Ints, Floa
     members = matrix.tocsc()
     signatures = _refine(members.indptr, members.indices, matrix.shape[0])
     _, rows, group = np.unique(signatures, return_index=True, return_inverse=True)
-    summed = np.bincount(group, weights)
+    summed = np.bincount(group, weights).astype(float)
     return rows, summed, np.maximum(summed**2 - np.bincount(group, own), 0.0)
 
 
@@ -65,72 +70,78 @@ def _intersections(u: csr_array, v: csr_array) -> csr_array:
 
 
 def _tally(
-    cover: csr_array, u: csr_array, weights: Floats, inner: Floats, most: int, compare: bool = False
+    cover: csr_array, weights: Floats, inner: Floats, factor: csr_array | None = None
 ) -> tuple[Floats, float]:
-    members = cover.tocsc()
+    """Weigh the pairs of groups by the number of communities that they share.
+
+    Also weigh those for which this number is the square of what they share in ``factor``.
+    """
+    members, held = cover.tocsc(), np.diff(cover.indptr)
     # Sorting a row's entries by their community's size puts its largest community last.
-    by_size = np.lexsort((np.diff(members.indptr)[cover.indices], entry_rows(cover)))
-    communities = cover.indices[by_size]
-    held = np.flatnonzero(np.diff(cover.indptr))
-    order = held[np.argsort(communities[cover.indptr[held + 1] - 1], kind="stable")]
-    by_count = np.zeros(max(most, 1) + 1)
-    lists = (cover.indptr, communities, members.indptr, members.indices, u.indptr, u.indices)
-    starts, communities, member_starts, groups, u_starts, u_communities = (a.astype(np.int64) for a in lists)
+    communities = cover.indices[np.lexsort((np.diff(members.indptr)[cover.indices], entry_rows(cover)))]
+    order = np.flatnonzero(held)
+    order = order[np.argsort(communities[cover.indptr[order + 1] - 1], kind="stable")]
+    by_count, root = np.zeros(held.max() + 2), np.zeros(held.max() + 2, np.int64)
+    if factor is None:
+        factor = csr_array((len(weights), 1))
+    else:
+        roots = np.arange(2, math.isqrt(held.max()) + 1)
+        root[roots**2] = roots
     equally = _meet(
         order,
-        starts,
-        communities,
-        member_starts,
-        groups,
-        u_starts,
-        u_communities,
-        u.shape[1] if compare else 0,
+        _lists(cover.indptr, communities),
+        _lists(members.indptr, members.indices),
+        _lists(factor.indptr, factor.indices),
+        np.full(factor.shape[1], -1),
+        root,
         weights,
         inner,
         by_count,
     )
-    return by_count, float(equally)
+    return by_count, float(equally + by_count[1])
+
+
+def _lists(starts: Ints, items: Ints) -> Lists:
+    return starts.astype(np.int64), items.astype(np.uint32)
+
+
+@helper
+def _list(lists: Lists, index: int) -> Ints:
+    starts, items = lists
+    return items[starts[index] : starts[index + 1]]
 
 
 @kernel
 def _meet(
     order: Ints,
-    starts: Ints,
-    communities: Ints,
-    member_starts: Ints,
-    members: Ints,
-    u_starts: Ints,
-    u_communities: Ints,
-    u_width: int,
+    communities: Lists,
+    members: Lists,
+    in_factor: Lists,
+    held_by: Ints,
+    root: Ints,
     weights: Floats,
     inner: Floats,
     by_count: Floats,
 ) -> float:
-    """Add each pair's weight to ``by_count``, and return that of the pairs whose count is u's count squared.
-
-    The latter is left incomplete where ``u_width`` is 0.
-    """
-    hits, partners = np.zeros(len(weights), np.int64), np.zeros(len(weights) + 1, np.int64)
-    marked_for, held_by = np.full(len(weights), -1, np.int64), np.full(u_width, -1, np.int64)
-    root = np.zeros(len(by_count), np.int64)
-    for count in range(2, int(np.sqrt(len(by_count) - 1)) + 1):
-        root[count * count] = count if u_width else 0
+    hits, partners = np.zeros(len(weights), np.int64), np.zeros(len(weights) + 1, np.uint32)
+    marked_for = np.full(len(weights), -1, np.int64)
     largest, largest_weight, equally = -1, 0.0, 0.0
     for group in order:
-        if communities[starts[group + 1] - 1] != largest:
-            largest, largest_weight = communities[starts[group + 1] - 1], 0.0
-            for other in members[member_starts[largest] : member_starts[largest + 1]]:
+        own = _list(communities, group)
+        if own[-1] != largest:
+            largest, largest_weight = int(own[-1]), 0.0
+            for other in _list(members, largest):
                 marked_for[other] = largest
                 largest_weight += weights[other]
-        if u_width:
-            held_by[u_communities[u_starts[group] : u_starts[group + 1]]] = group
+        for community in _list(in_factor, group):
+            held_by[community] = group
         found = 0
-        for community in communities[starts[group] : starts[group + 1] - 1]:
-            for other in members[member_starts[community] : member_starts[community + 1]]:
+        for community in own[:-1]:
+            for other in _list(members, community):
                 partners[found] = other
                 found += int(hits[other] == 0)
                 hits[other] += 1
-        # A group with one community meets nobody here, not even itself.
+        # A group with one community meets nobody above, not even itself.
         unmet = largest_weight if found else largest_weight - weights[group]
         for other in partners[:found]:
             count, hits[other] = hits[other], 0
@@ -140,10 +151,10 @@ def _meet(
             weight = inner[group] if other == group else weights[group] * weights[other]
             by_count[count] += weight
             if root[count]:
-                in_u = 0
-                for community in u_communities[u_starts[other] : u_starts[other + 1]]:
-                    in_u += int(held_by[community] == group)
-                if in_u == root[count]:
+                shared = 0
+                for community in _list(in_factor, other):
+                    shared += int(held_by[community] == group)
+                if shared == root[count]:
                     equally += weight
         by_count[1] += weights[group] * max(unmet, 0.0) + (0.0 if found else inner[group])
-    return equally + by_count[1]
+    return equally
