@@ -11,6 +11,14 @@ Bools = NDArray[np.bool_]
 
 #: Two numbers that differ by less than this, relative to their size, differ only by rounding.
 ROUNDING = 1e-12
+#: The cap on a criterion's inner quotients: the paper's ε guard, free of the weights' scale.
+CAP = 1e9
+
+
+def capped(numerator: Any, denominator: Any) -> Any:
+    """Divide numbers or arrays, within ±`CAP`; 0/0 is 0."""
+    stand_in = abs(numerator) / (2 * CAP) + (numerator == 0)
+    return np.minimum(np.maximum(numerator / (denominator + (denominator == 0) * stand_in), -CAP), CAP)
 
 
 def divide(numerator: Any, denominator: Any) -> Floats:
@@ -19,6 +27,22 @@ def divide(numerator: Any, denominator: Any) -> Floats:
         quotient = np.asarray(np.divide(numerator, denominator, dtype=np.float64))
     np.copyto(quotient, 0.0, where=np.equal(denominator, 0))
     return quotient
+
+
+def difference(minuend: Any, subtrahend: Any, rounding: float = ROUNDING) -> Any:
+    """Subtract numbers or arrays, giving exactly 0 where only rounding would be left."""
+    result = minuend - subtrahend
+    return result * (abs(result) > rounding * abs(subtrahend)) + 0.0
+
+
+def grouped_order(labels: Ints) -> Ints:
+    """Return the stable order of labels of 0 or more, along the last axis."""
+    # NumPy sorts 16-bit integers by radix, in linear time; wider ones take two such rounds.
+    order = np.argsort(labels.astype(np.uint16), kind="stable")
+    if labels.max(initial=0) >> 16:
+        high = np.take_along_axis(labels >> 16, order, -1).astype(np.uint16)
+        order = np.take_along_axis(order, np.argsort(high, kind="stable"), -1)
+    return order
 
 
 def offsets(counts: Ints) -> NDArray[np.int64]:

@@ -2,12 +2,11 @@
 
 Importing Numba and compiling a kernel take longer than interpreting it on a small graph. So a kernel
 starts as plain Python, and is compiled when it meets a large array or has used up its allowance.
-
-Numba's cache misses edits to other files: keep a kernel and its helpers in one file.
 """
 
 import threading
 import time
+import zlib
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
@@ -22,12 +21,16 @@ INTERPRETED_SECONDS = 0.1
 
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 _unregistered_helpers: list[Callable[..., Any]] = []
+_helper_checksums: dict[Callable[..., Any], int] = {}
 _lock = threading.Lock()
 
 
 def helper(function: Callable[P, R]) -> Callable[P, R]:
     """Mark a plain function that kernels call."""
     _unregistered_helpers.append(function)
+    _helper_checksums[function] = zlib.crc32(
+        function.__code__.co_code + repr(function.__code__.co_consts).encode()
+    )
     return function
 
 
@@ -64,6 +67,11 @@ def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
 
     while _unregistered_helpers:
         numba.extending.register_jitable(error_model="numpy", forceinline=True)(_unregistered_helpers.pop())
+    # Numba's cache misses edits to helpers in other files, unless they change the name it files a kernel by.
+    visible = list(filter(callable, function.__globals__.values()))
+    function.__qualname__ += (
+        f"_{sum(crc for f, crc in _helper_checksums.items() if any(f is v for v in visible)):x}"
+    )
     try:
         return numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # Numba found no folder that it may write its cache to.

@@ -112,7 +112,7 @@ class Registry(Generic[E]):
             return wanted
         if callable(wanted):
             registered = (entry for entry in self.loaded() if entry.function is wanted)
-            return next(registered, None) or self.entry_type(_name_of(wanted), wanted, _summary(wanted))
+            return next(registered, None) or self.entry_type(_name_of(wanted), wanted, summary(wanted))
         if not isinstance(wanted, str):
             raise InputError(f"the {self.noun} must be a name or a callable, not {wanted!r}")
         entry = self.find(wanted)
@@ -137,7 +137,7 @@ class Registry(Generic[E]):
 
         def register(function: F) -> F:
             self._load_builtins()
-            entry = self.entry_type(name, function, description or _summary(function), **settings)
+            entry = self.entry_type(name, function, description or summary(function), **settings)
             keys = [alias.casefold() for alias in (name, *entry.aliases)]
             for taken in filter(None, map(self._entries.get, keys)):
                 if not replace:
@@ -175,7 +175,8 @@ def _name_of(function: Callable[..., Any]) -> str:
     return getattr(function, "__name__", type(function).__name__)
 
 
-def _summary(function: Callable[..., Any]) -> str:
+def summary(function: Callable[..., Any]) -> str:
+    """Return the first line of a function's docstring."""
     return (function.__doc__ or "").strip().partition("\n")[0]
 
 
@@ -222,7 +223,7 @@ def register_proximity(
     ... def paths_of_two_steps(graph, rows):
     ...     return graph.adjacency[rows] @ graph.adjacency
     >>> round(cv.zindex(nx.karate_club_graph(), "club", proximity="paths2"), 3)
-    6.856
+    6.309
     """
     check_choice("kind", kind, ("similarity", "distance"))
     return proximities.decorator(

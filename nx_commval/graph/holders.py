@@ -100,7 +100,7 @@ def _adapter_for(G: object) -> registry.AdapterEntry | None:
             return None
     raise InputError(
         f"cannot read a {type(G).__name__} as a graph; pass a NetworkX or igraph graph, a SciPy sparse "
-        "matrix, a square NumPy array or an object that meets the Graph protocol, or use read_graph for a file"
+        "matrix, a square NumPy array or an object that meets the Graph protocol. For a file, use read_graph"
     )
 
 

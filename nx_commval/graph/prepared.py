@@ -82,10 +82,15 @@ class PreparedGraph:
         return self.remember("loops", self.adjacency.diagonal)
 
     @property
+    def loop_count(self) -> int:
+        """The number of nodes with a loop."""
+        return self.remember("loop_count", lambda: int(np.count_nonzero(self.loops)))
+
+    @property
     def edge_count(self) -> int:
         """The number of edges, with parallel ones counted once."""
         stored = self.adjacency.nnz
-        return stored if self.directed else (stored + int(np.count_nonzero(self.loops))) // 2
+        return stored if self.directed else (stored + self.loop_count) // 2
 
     @property
     def degree(self) -> Ints:
@@ -109,11 +114,19 @@ class PreparedGraph:
         return self.remember("edges", self._list_edges)
 
     @property
+    def undirected(self) -> "PreparedGraph":
+        """The graph without directions: an error, unless every arc has a reverse of equal weight."""
+        return self.remember("undirected", self._without_directions) if self.directed else self
+
+    @property
     def simple(self) -> "PreparedGraph":
         """The graph as proximities read it: undirected, without loops."""
-        if not self.directed and not self.loops.any():
-            return self
-        return self.remember("simple", self._simplify)
+        graph = self.undirected
+        return graph.remember("simple", graph._without_loops) if graph.loop_count else graph
+
+    def named(self, identities: Nodes) -> "PreparedGraph":
+        """Return the graph with other identities for its rows."""
+        return self if identities is self.identities else replace(self, identities=identities)
 
     def subgraph(self, rows: Ints) -> "PreparedGraph":
         """Return the graph that these rows induce."""
@@ -137,14 +150,14 @@ class PreparedGraph:
         upper = np.flatnonzero(edges.sources <= edges.targets)
         return Edges(edges.sources[upper], edges.targets[upper], edges.weights[upper])
 
-    def _simplify(self) -> "PreparedGraph":
-        adjacency = csr_array(self.adjacency - diags_array(self.loops))
-        if self.directed:
-            mirrored = symmetric_copy(adjacency)
-            if mirrored is None or (self.lengths is not None and symmetric_copy(self.lengths) is None):
-                raise InputError(
-                    "this measure needs an undirected graph, and this one is directed (or its matrix is "
-                    'asymmetric); pass symmetrize="sum" to use A + Aᵀ, or symmetrize="max"'
-                )
-            adjacency = mirrored
-        return replace(self, adjacency=adjacency, directed=False, multiplicity=None)
+    def _without_directions(self) -> "PreparedGraph":
+        mirrored = symmetric_copy(self.adjacency)
+        if mirrored is None or (self.lengths is not None and symmetric_copy(self.lengths) is None):
+            raise InputError(
+                "this measure needs an undirected graph, and this one is directed (or its matrix is "
+                'asymmetric); pass symmetrize="sum" to use A + Aᵀ, or symmetrize="max"'
+            )
+        return replace(self, adjacency=mirrored, directed=False)
+
+    def _without_loops(self) -> "PreparedGraph":
+        return replace(self, adjacency=csr_array(self.adjacency - diags_array(self.loops)), multiplicity=None)

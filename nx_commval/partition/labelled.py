@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from nx_commval.arrays import Ints, offsets
+from nx_commval.arrays import Floats, Ints, grouped_order, offsets
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +63,12 @@ class Partition:
 
     def members(self) -> list[Ints]:
         """Return the rows of each community."""
-        order = np.argsort(self.labels, kind="stable")[self.n - int(self.sizes.sum()) :]
+        order = grouped_order(self.labels + 1)[self.n - int(self.sizes.sum()) :]
         return np.split(order, offsets(self.sizes)[1:-1]) if self.k else []
+
+    def sum(self, by_node: Any) -> Floats:
+        """Return the sum of a figure over each community."""
+        return np.bincount(self.labels, by_node, self.k).astype(np.float64, copy=False)
 
     def take(self, rows: Ints) -> "Partition":
         """Return the partition of just these rows."""

@@ -1,0 +1,269 @@
+"""Plans the passes over one proximity, so that each serves all the partitions and criteria of a call."""
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from typing import Any
+
+import numpy as np
+
+from nx_commval.arrays import Floats, Ints
+from nx_commval.engine import centroid_sums, moments, order
+from nx_commval.engine.extremes import PairExtremes
+from nx_commval.engine.linkages import closest_communities
+from nx_commval.engine.node_sums import CommunitySums
+from nx_commval.engine.scan import Source, scan
+from nx_commval.engine.stack import Cells, Stack
+from nx_commval.engine.stored import DenseRows, StoredSource
+from nx_commval.errors import UndefinedScoreError
+from nx_commval.graph import PreparedGraph
+from nx_commval.parallel import Workers
+from nx_commval.partition import Partition
+from nx_commval.proximity.field import FieldProximity
+from nx_commval.proximity.plugin import field_of
+from nx_commval.registry import ProximityEntry
+
+#: The near field is kept in memory up to this many pairs if it is read in several passes...
+MOST_STORED_PAIRS = 1 << 22
+#: ...and up to this many in any case, since planning anything cleverer would cost more.
+FEW_PAIRS = 1 << 15
+#: With more partitions than this, one pass over half the pairs beats a pass inside each partition.
+_MOST_INSIDE_PASSES = 4
+
+_FIRST_PASS = ("together", "node_sums", "extremes")
+_ONE_PASS = {*_FIRST_PASS, "mean", "overall"}
+
+PerPartition = Callable[[Partition], Any]
+
+
+def why_undefined(graph: PreparedGraph, partition: Partition) -> str | None:
+    """Return why no proximity criterion has a value here, if that is so."""
+    if not graph.simple.adjacency.nnz:
+        return "the graph has no edge between two nodes"
+    if not 2 <= partition.k < partition.n:
+        return f"it needs 2 to n-1 communities, and there are {partition.k:,} on {partition.n:,} nodes"
+    return None
+
+
+class Batch:
+    """Computes statistics, in closeness, on first use. ``needs`` only says which to compute together."""
+
+    def __init__(
+        self,
+        graph: PreparedGraph,
+        entry: ProximityEntry,
+        workers: Workers,
+        partitions: Sequence[Partition],
+        needs: Collection[str],
+    ) -> None:
+        self._graph, self._entry, self._workers = graph, entry, workers
+        self._asked, self._needs = partitions, set(needs)
+        self.memory: dict[Hashable, Any] = {}
+
+    def once(self, key: Hashable, compute: Callable[[], Any]) -> Any:
+        """Return ``compute()``, keeping it for the rest of the call."""
+        if key not in self.memory:
+            self.memory[key] = compute()
+        return self.memory[key]
+
+    @property
+    def _lasting(self) -> dict[str, Any]:
+        """What no partition changes. A plugin may have changed by the next call, so it keeps nothing."""
+        if isinstance(self._entry.function, FieldProximity):
+            return self._graph.simple.remember(self._entry, dict)
+        return self.once("lasting", dict)
+
+    @property
+    def whole(self) -> Partition:
+        """The partition with one community."""
+        return self.once("whole", lambda: Partition.from_codes(np.zeros(len(self._graph), np.int32)))
+
+    @property
+    def source(self) -> Source:
+        """The proximity's blocks."""
+        return self.once("source", self._open)
+
+    def _open(self) -> Source:
+        if "field" not in self._lasting:
+            self._lasting["field"] = field_of(self._entry, self._graph.simple)
+        source = Source(
+            self._lasting["field"], 1.0 if self._entry.kind == "similarity" else -1.0, self._entry.name
+        )
+        pairs = np.minimum(source.field.work, len(source)).sum()
+        if self._needs and pairs <= (FEW_PAIRS if self._needs <= _ONE_PASS else MOST_STORED_PAIRS):
+            return StoredSource(source, self._workers)
+        return source
+
+    def rows(self, rows: Ints) -> Floats:
+        """Return whole rows."""
+        n = len(self._graph)
+        if not rows.size:
+            return np.empty((0, n))
+        return scan(self.source, [DenseRows(self.source)], self._workers, rows)[0][0].reshape(-1, n)
+
+    def node_sums_of(self, partition: Partition, rows: Ints) -> list[Any]:
+        """Return the node sums of just some rows."""
+        self.check_defined(partition)
+        reducer = CommunitySums(self.source.far, *self._cells((partition,)))
+        return [array.ravel() for array in scan(self.source, [reducer], self._workers, rows)[0]]
+
+    def check_defined(self, partition: Partition) -> None:
+        """Raise `UndefinedScoreError` if no proximity criterion has a value on this partition."""
+        if reason := self.once(("undefined", partition), lambda: why_undefined(self._graph, partition)):
+            raise UndefinedScoreError(reason)
+
+    @property
+    def knows_overall(self) -> bool:
+        """Whether `overall` needs no pass."""
+        return "overall" in self._lasting
+
+    def overall(self) -> moments.Overall:
+        """Return the statistics of all pairs."""
+        if not self.knows_overall:
+            self._first_pass(self._group(None), {"overall"})
+        return self._lasting["overall"]
+
+    def sums(self) -> tuple[float, float]:
+        """Return the sums over pairs i < j and over the diagonal."""
+        if self._closed_sums() is None:
+            overall = self.overall()
+            return overall.moments.mean * overall.moments.pairs, overall.trace
+        return self._lasting["sums"]
+
+    def _closed_sums(self) -> tuple[float, float] | None:
+        if "sums" not in self._lasting and not self.knows_overall:
+            self._lasting["sums"] = self.source.field.sums()
+        return self._lasting.get("sums")
+
+    def get(self, statistic: str, partition: Partition, *arguments: Any, key: str = "") -> Any:
+        """Return a statistic of one partition, computing it for all that go with it."""
+        self.check_defined(partition)
+        return self.get_of_any(statistic, partition, *arguments, key=key)
+
+    def get_of_any(self, statistic: str, partition: Partition, *arguments: Any, key: str = "") -> Any:
+        """Like `get`, also for a partition that no criterion is defined on."""
+        try:
+            return self.memory[statistic, key, partition]
+        except KeyError:
+            pass
+        group = self._group(partition)
+        if statistic in _FIRST_PASS:
+            self._first_pass(group, {statistic})
+        else:
+            self._keep(statistic, group, getattr(self, f"_{statistic}")(group, *arguments), key)
+        return self.memory[statistic, key, partition]
+
+    def _group(self, partition: Partition | None) -> tuple[Partition, ...]:
+        """Return the partitions that share passes with this one."""
+        group = self.once("group", lambda: tuple(p for p in self._asked if not why_undefined(self._graph, p)))
+        return group if partition is None or partition in group else (partition,)
+
+    def _keep(self, statistic: str, group: Sequence[Partition], results: Any, key: str = "") -> None:
+        self.memory.update(
+            ((statistic, key, each), result) for each, result in zip(group, results, strict=True)
+        )
+
+    def _stack(self, group: tuple[Partition, ...]) -> Stack:
+        sizes = [each.sizes for each in group]
+        return self.once(("stack", group), lambda: Stack.of(self._labels(group), sizes, self.source.far))
+
+    def _labels(self, group: tuple[Partition, ...]) -> Ints:
+        return self.once(("labels", group), lambda: np.stack([each.labels for each in group]))
+
+    def _cells(self, group: tuple[Partition, ...]) -> tuple[Stack, Cells]:
+        stack = self._stack(group)
+        return stack, self.once(("cells", group), lambda: Cells.of(stack, self.source.far))
+
+    def _first_pass(self, group: tuple[Partition, ...], wanted: set[str]) -> None:
+        """Gather what is wanted now, and whatever else the call will need from the same blocks."""
+        if group and group is self._group(None):
+            wanted |= {
+                name
+                for name in _FIRST_PASS
+                if name in self._needs and (name, "", group[0]) not in self.memory
+            }
+        if wanted == {"together"} and self._inside_passes(group):
+            return
+        source, far = self.source, self.source.far
+        if wanted <= {"overall", "together"}:
+            source = source.of(source.field.half())
+        with_whole = (*group, self.whole) if "to_center" in self._needs and self.whole not in group else group
+        reducers: dict[str, Any] = {}
+        if not self.knows_overall:
+            reducers["overall"] = moments.AllPairs(source)
+        if "together" in wanted:
+            reducers["together"] = moments.PairSums(source, self._labels(group))
+        if "node_sums" in wanted:
+            reducers["node_sums"] = CommunitySums(far, *self._cells(with_whole))
+        if "extremes" in wanted:
+            reducers["extremes"] = PairExtremes(far, self._stack(group))
+        results = dict(zip(reducers, scan(source, list(reducers.values()), self._workers), strict=True))
+        if "overall" in results:
+            self._lasting["overall"] = reducers["overall"].result(source, *results["overall"])
+        if "together" in results:
+            self._keep_together(source, group, results["together"][0])
+        if "node_sums" in results:
+            *by_partition, diagonal = results["node_sums"]
+            self._keep(
+                "node_sums", with_whole, [(*each, diagonal) for each in zip(*by_partition, strict=True)]
+            )
+        if "extremes" in results:
+            closest, farthest, apart = results["extremes"]
+            closest = reducers["extremes"].closest_apart(closest, apart)
+            self._keep("extremes", group, zip(closest.tolist(), farthest.tolist(), strict=True))
+
+    def _inside_passes(self, group: tuple[Partition, ...]) -> bool:
+        """Visit only the pairs inside communities, if the field can and nothing needs the others."""
+        if len(group) > _MOST_INSIDE_PASSES:
+            return False
+        if not self.knows_overall and (self._needs - {"together", "mean"} or self._closed_sums() is None):
+            return False
+        for partition in group:
+            field = self.source.field.inside(partition.labels)
+            if field is None:
+                return False
+            source = self.source.of(field)
+            labels = np.repeat(np.arange(partition.k, dtype=np.int32), partition.sizes)[None]
+            ((sums,),) = scan(source, [moments.PairSums(source, labels)], self._workers)
+            self._keep_together(source, (partition,), sums)
+        return True
+
+    def _keep_together(self, source: Source, group: tuple[Partition, ...], sums: Floats) -> None:
+        cells = None if source.far.constant else self._cells(group)
+        self._keep(
+            "together", group, moments.together(source, sums, [each.pairs_together for each in group], cells)
+        )
+
+    def _extreme_means(self, group: tuple[Partition, ...]) -> Any:
+        counts = np.array([each.pairs_together for each in group])
+        half = self.source.of(self.source.field.half())
+        return np.transpose(order.extreme_means(half, self.overall(), counts, self._workers)).tolist()
+
+    def _linkages(self, group: tuple[Partition, ...]) -> Any:
+        return closest_communities(self.source, *self._cells(group), self._workers).tolist()
+
+    def _with_centroids(
+        self, group: tuple[Partition, ...], centroids: PerPartition
+    ) -> tuple[Source, Stack, Ints]:
+        return self.source, self._stack(group), np.concatenate(list(map(centroids, group)))
+
+    def _to_centroids(self, group: tuple[Partition, ...], centroids: PerPartition) -> Any:
+        return zip(
+            *centroid_sums.to_centroids(*self._with_centroids(group, centroids), self._workers), strict=True
+        )
+
+    def _farthest_centroids(self, group: tuple[Partition, ...], centroids: PerPartition) -> Any:
+        return centroid_sums.farthest_centroids(
+            *self._with_centroids(group, centroids), self._workers
+        ).tolist()
+
+    def _worst_overlaps(
+        self,
+        group: tuple[Partition, ...],
+        centroids: PerPartition,
+        scatter: PerPartition,
+        ceiling: float | None,
+    ) -> Any:
+        source, stack, rows = self._with_centroids(group, centroids)
+        scatters = np.concatenate(list(map(scatter, group)))
+        return stack.split(
+            centroid_sums.worst_overlaps(source, stack, rows, scatters, ceiling, self._workers)
+        )

@@ -1,0 +1,80 @@
+"""The closest pair that a partition separates, and the farthest pair that it keeps together."""
+
+from typing import Any
+
+import numpy as np
+
+from nx_commval.arrays import Floats, Ints
+from nx_commval.engine.scan import Near, Reducer
+from nx_commval.engine.stack import Stack, most_remote_unmarked, two_least_remote
+from nx_commval.jit import helper, kernel
+from nx_commval.proximity.far import Far, far_between
+from nx_commval.proximity.field import Block
+
+
+class PairExtremes(Reducer):
+    """Gives, for each partition: the closest near pair apart, the farthest together, entries apart."""
+
+    merges = (np.maximum, np.minimum, np.add)
+
+    def __init__(self, far: Far, stack: Stack) -> None:
+        self._far, self._stack = far, stack
+
+    def begin(self, rows: int) -> list[Any]:
+        count, n = self._stack.labels.shape
+        return [
+            np.full(count, -np.inf),
+            np.full(count, np.inf),
+            np.zeros(count, np.int64),
+            np.zeros(n, np.int32),
+        ]
+
+    def add(self, state: list[Any], near: Near, at: int, position: int) -> None:
+        _find_extremes(near.block, self._far, self._stack, *state)
+
+    def closest_apart(self, closest_near: Floats, entries_apart: Ints) -> Floats:
+        """Complete the closest near pairs with the far pairs."""
+        closest, n = closest_near.copy(), self._stack.labels.shape[1]
+        for p, sizes in enumerate(self._stack.split(self._stack.sizes)):
+            if entries_apart[p] < n * n - sizes @ sizes:
+                pair = two_least_remote(self._far, np.arange(n), self._stack.labels[p])
+                closest[p] = max(closest[p], far_between(self._far, *pair))
+        return closest
+
+
+@helper
+def mark_row(block: Block, r: int, marks: Ints) -> int:
+    """Give a row's node and its near nodes a mark that only this node uses, and return it."""
+    mark = int(block.rows[r]) + 1
+    marks[block.rows[r]] = mark
+    for entry in range(block.starts[r], block.stops[r]):
+        marks[block.columns[entry]] = mark
+    return mark
+
+
+@kernel
+def _find_extremes(
+    block: Block, far: Far, stack: Stack, closest: Floats, farthest: Floats, apart: Ints, marks: Ints
+) -> None:
+    rows, starts, stops, columns, values, _ = block
+    for r in range(len(rows)):
+        mark = mark_row(block, r, marks)
+        for p in range(len(stack.labels)):
+            labels = stack.labels[p]
+            own = labels[rows[r]]
+            if own < 0:
+                continue
+            highest, lowest, together = closest[p], farthest[p], 0
+            for entry in range(np.uint64(starts[r]), np.uint64(stops[r])):
+                inside, value = labels[np.uint32(columns[entry])] == own, values[entry]
+                together += int(inside)
+                # Records are rare, so these branches are predicted well.
+                if (value < lowest) & inside:
+                    lowest = value
+                if (value > highest) > inside:
+                    highest = value
+            if together < stack.sizes[stack.first[p] + own] - 1:
+                j = most_remote_unmarked(stack, stack.first[p] + own, marks, mark)
+                lowest = min(lowest, far_between(far, rows[r], j))
+            closest[p], farthest[p] = highest, lowest
+            apart[p] += stops[r] - starts[r] - together

@@ -1,0 +1,175 @@
+"""One pass over a proximity: cuts rows into tasks and blocks, and feeds each block to the reducers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nx_commval.arrays import Bools, Floats, Ints
+from nx_commval.errors import TooLargeError
+from nx_commval.jit import kernel
+from nx_commval.parallel import Workers
+from nx_commval.proximity.far import Far, far_between
+from nx_commval.proximity.field import Block, Field
+
+#: Steps in one block: few enough that its arrays stay in the processor's cache.
+BLOCK_WORK = 1 << 17
+#: Steps in one task. It does not depend on the number of workers, so neither does any sum.
+TASK_WORK = 1 << 22
+
+_SHORTCUT = "For zindex, point_biserial and silhouette, nx_commval.estimate gives a value from sampled rows"
+
+
+class Near(NamedTuple):
+    """A block in closeness, with the far value of each entry (none where the far field is constant)."""
+
+    block: Block
+    far_values: Floats
+
+    def excess(self, far: Far) -> Floats:
+        """Return what each entry adds to the far field."""
+        if far.constant:
+            return self.block.values - far.offset if far.offset else self.block.values
+        return self.block.values - self.far_values
+
+
+class Source:
+    """The blocks of a field, in closeness."""
+
+    def __init__(self, field: Field, sign: float, name: str) -> None:
+        self.field, self.sign, self.name = field, sign, name
+        self.far = field.far if sign > 0 else field.far.negated()
+        self.origin = sign * field.origin
+
+    def __len__(self) -> int:
+        return len(self.field.work)
+
+    @property
+    def pair_weight(self) -> float:
+        """What one entry counts for: a half, where each pair is in two rows."""
+        return 1.0 if self.field.halved else 0.5
+
+    def of(self, field: Field) -> "Source":
+        """Return the source of another field of the same proximity."""
+        return self if field is self.field else Source(field, self.sign, self.name)
+
+    def reader(self) -> Callable[[Ints], Near]:
+        """Return a function from rows to their block, for the use of one thread."""
+        read_block = self.field.reader()
+
+        def read(rows: Ints) -> Near:
+            block = read_block(rows)
+            if self.sign < 0:
+                for values in (block.values, block.diagonal):
+                    np.subtract(0.0, values, out=values)
+            far_values = np.zeros(0 if self.far.constant else len(block.values))
+            if not self.far.constant:
+                _far_values(self.far, block, far_values)
+            return Near(block, far_values)
+
+        return read
+
+
+@kernel
+def _far_values(far: Far, block: Block, values: Floats) -> None:
+    for r in range(len(block.rows)):
+        for entry in range(block.starts[r], block.stops[r]):
+            values[entry] = far_between(far, block.rows[r], block.columns[entry])
+
+
+class Reducer(ABC):
+    """Boils blocks down to a few arrays. It holds nothing that changes: each task has its own state."""
+
+    #: How the leading arrays of the tasks' states combine: by a ufunc, or (None) end to end along the
+    #: last axis. Any further arrays are scratch space.
+    merges: Sequence[np.ufunc | None]
+
+    @abstractmethod
+    def begin(self, rows: int) -> list[Any]:
+        """Return the state of a task with that many rows."""
+
+    @abstractmethod
+    def add(self, state: list[Any], near: Near, at: int, position: int) -> None:
+        """Take in a block that starts at row ``at`` of its task and ``position`` of the pass."""
+
+    def end(self, state: list[Any]) -> list[Any]:
+        """Return what a task sends back."""
+        return state[: len(self.merges)]
+
+
+class _Task(NamedTuple):
+    position: int
+    rows: Ints
+    block_bounds: Ints
+
+
+@dataclass
+class _Pass:
+    reducers: Sequence[Reducer]
+    #: Lets running threads drop their tasks after Ctrl-C.
+    over: bool = False
+
+
+def scan(
+    source: Source,
+    reducers: Sequence[Reducer],
+    workers: Workers,
+    rows: Ints | None = None,
+    may_cut: Bools | None = None,
+) -> list[list[Any]]:
+    """Return each reducer's merged arrays over ``rows``. A task starts only at a row where ``may_cut``."""
+    rows = np.arange(len(source), dtype=np.int32) if rows is None else rows.astype(np.int32)
+    tasks = _plan(source, rows, may_cut)
+    job = _Pass(reducers)
+    gathered: list[list[list[Any]]] = [[[] for _ in reducer.merges] for reducer in reducers]
+    try:
+        for results in workers.map(_run, tasks, source, job, description=source.name, shortcut=_SHORTCUT):
+            for reducer, kept, result in zip(reducers, gathered, results, strict=True):
+                for merge, arrays, array in zip(reducer.merges, kept, result, strict=True):
+                    arrays.append(merge(arrays.pop(), array) if merge and arrays else array)
+    finally:
+        job.over = True
+    return [[np.concatenate(arrays, -1) if arrays[1:] else arrays[0] for arrays in kept] for kept in gathered]
+
+
+def _plan(source: Source, rows: Ints, may_cut: Bools | None) -> list[_Task]:
+    field = source.field
+    work = field.work[rows]
+    before = np.cumsum(work) - work
+    total = float(work.sum())
+    if total > field.work_limit:
+        raise TooLargeError(
+            f"one pass over {source.name} would take about {total:.1e} steps on this graph, and the limit is "
+            f"{field.work_limit:.0e}. {_SHORTCUT}"
+        )
+    if field.rows_per_block:
+        block = np.arange(len(rows)) // field.rows_per_block
+    else:
+        block = (before * (1 / (BLOCK_WORK * field.block_factor))).astype(np.int64)
+    block_starts = np.flatnonzero(np.diff(block, prepend=-1))
+    starts = block_starts if may_cut is None else np.flatnonzero(may_cut)
+    # A task sets up arrays of the graph's size, so it must not be smaller than that.
+    task = before[starts] // max(TASK_WORK, 4 * len(source))
+    task_bounds = np.append(starts[np.diff(task, prepend=-1) > 0], len(rows))
+    bounds = np.union1d(block_starts, task_bounds)
+    return [
+        _Task(
+            int(bounds[first]), rows[bounds[first] : bounds[last]], bounds[first : last + 1] - bounds[first]
+        )
+        for first, last in pairwise(np.searchsorted(bounds, task_bounds))
+    ]
+
+
+def _run(source: Source, job: _Pass, task: _Task) -> list[list[Any]]:
+    read = source.reader()
+    states = [reducer.begin(len(task.rows)) for reducer in job.reducers]
+    for start, stop in pairwise(task.block_bounds.tolist()):
+        if job.over:
+            return []
+        near = read(task.rows[start:stop])
+        for reducer, state in zip(job.reducers, states, strict=True):
+            reducer.add(state, near, start, task.position + start)
+    return [reducer.end(state) for reducer, state in zip(job.reducers, states, strict=True)]

@@ -1,0 +1,77 @@
+"""Keeps the near field of a small graph, so that many passes cost one computation."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from nx_commval.arrays import Floats, Ints, offsets
+from nx_commval.engine.scan import Near, Reducer, Source, scan
+from nx_commval.parallel import Workers
+from nx_commval.proximity.far import far_between
+from nx_commval.proximity.field import Block, Field, Reader
+
+
+class _Collect(Reducer):
+    merges = (None,) * 6
+
+    def begin(self, rows: int) -> list[Any]:
+        return []
+
+    def add(self, state: list[Any], near: Near, at: int, position: int) -> None:
+        block = near.block
+        # Counted from the end of the row before, so that blocks can be joined.
+        gaps = block.starts - np.append(0, block.stops[:-1])
+        state.append(
+            (gaps, block.stops - block.starts, block.columns, block.values, block.diagonal, near.far_values)
+        )
+
+    def end(self, state: list[Any]) -> list[Any]:
+        return list(map(np.concatenate, zip(*state, strict=True)))
+
+
+class _StoredField(Field):
+    def __init__(self, source: Source, whole: Block) -> None:
+        self.far, self.origin, self._whole = source.far, source.origin, whole
+        self.work = 1.0 + whole.stops - whole.starts
+        self.block_factor = 64  # Its blocks are views, and take no memory.
+
+    def reader(self) -> Reader:
+        _, starts, stops, columns, values, diagonal = self._whole
+        return lambda rows: Block(rows, starts[rows], stops[rows], columns, values, diagonal[rows])
+
+
+class StoredSource(Source):
+    """A source whose blocks are views of arrays in memory."""
+
+    def __init__(self, source: Source, workers: Workers) -> None:
+        gaps, lengths, columns, values, diagonal, self._far_values = scan(source, [_Collect()], workers)[0]
+        stops = offsets(gaps + lengths)[1:]
+        whole = Block(
+            np.arange(len(source), dtype=np.int32), stops - lengths, stops, columns, values, diagonal
+        )
+        super().__init__(_StoredField(source, whole), 1.0, source.name)
+
+    def reader(self) -> Callable[[Ints], Near]:
+        read = self.field.reader()
+        return lambda rows: Near(read(rows), self._far_values)
+
+
+class DenseRows(Reducer):
+    """Whole rows, far field included."""
+
+    merges = (None,)
+
+    def __init__(self, source: Source) -> None:
+        self._far, self._n = source.far, len(source)
+
+    def begin(self, rows: int) -> list[Any]:
+        return [np.empty((rows, self._n))]
+
+    def add(self, state: list[Any], near: Near, at: int, position: int) -> None:
+        dense: Floats = state[0][at : at + len(near.block.rows)]
+        dense[:] = far_between(self._far, near.block.rows[:, None], np.arange(self._n))
+        near.block.fill(dense)
+
+    def end(self, state: list[Any]) -> list[Any]:
+        return [state[0].ravel()]

@@ -1,0 +1,109 @@
+"""The formulas of the local proximities, over arrays of pairs. Each may overwrite ``pairs.common``."""
+
+import numpy as np
+
+from nx_commval.arrays import Floats, difference, divide
+from nx_commval.proximity.far import Far
+from nx_commval.proximity.neighbourhoods import Neighbourhoods
+from nx_commval.proximity.products import Pairs
+
+#: What is left of a sum of squares that should cancel. Its root is still far above rounding.
+CANCELLATION = 1e-14
+
+
+def adjacency(b: Neighbourhoods, pairs: Pairs) -> Floats:
+    return pairs.plus_direct(np.zeros(len(pairs.columns)), pairs.direct())
+
+
+def modularity(b: Neighbourhoods, pairs: Pairs) -> Floats:
+    return difference(adjacency(b, pairs), _expected_weight(b, pairs), CANCELLATION)
+
+
+def modularity_far(b: Neighbourhoods) -> Far:
+    return Far.rank_one(divide(b.s, np.sqrt(b.total)))
+
+
+def modularity_ratio(b: Neighbourhoods, pairs: Pairs) -> Floats:
+    return divide(adjacency(b, pairs), _expected_weight(b, pairs))
+
+
+def _expected_weight(b: Neighbourhoods, pairs: Pairs) -> Floats:
+    return divide(np.multiply(*pairs.ends(b.s)), b.total)
+
+
+def adjacency_relation(b: Neighbourhoods, pairs: Pairs) -> Floats:
+    squared = difference(np.add(*pairs.ends(b.q)), 2 * _common_and_direct(b, pairs), CANCELLATION)
+    return np.sqrt(np.maximum(squared, 0, out=squared), out=squared)
+
+
+def neighbour_overlap(b: Neighbourhoods, pairs: Pairs) -> Floats:
+    return divide(pairs.common, np.add(*pairs.ends(b.q)) - pairs.common)
+
+
+def neighbour_overlap_variant(b: Neighbourhoods, pairs: Pairs) -> Floats:
+    return divide(2 * pairs.common, np.add(*pairs.ends(b.q)))
+
+
+def topological_overlap(b: Neighbourhoods, pairs: Pairs) -> Floats:
+    return divide(_common_and_direct(b, pairs), np.minimum(*pairs.ends(b.q)))
+
+
+def bounded_overlap(b: Neighbourhoods, pairs: Pairs) -> Floats:
+    """Here ``common`` sums minima, not products."""
+    return divide(pairs.plus_direct(pairs.common, pairs.direct()), np.minimum(*pairs.ends(b.s)))
+
+
+def _common_and_direct(b: Neighbourhoods, pairs: Pairs) -> Floats:
+    """Closed neighbourhoods already count the tie between i and j."""
+    return pairs.common if b.closed else pairs.plus_direct(pairs.common, pairs.direct() ** 2)
+
+
+def pearson(b: Neighbourhoods, pairs: Pairs) -> Floats:
+    return _correlation(b, pairs, 1 / b.dimension)
+
+
+def pearson_far(b: Neighbourhoods) -> Far:
+    return Far.rank_one(divide(b.s, np.sqrt(b.dimension * b.q - b.s**2)))
+
+
+def normalized_pearson(b: Neighbourhoods, pairs: Pairs) -> Floats:
+    return (pearson(b, pairs) + 1) / 2
+
+
+def normalized_pearson_far(b: Neighbourhoods) -> Far:
+    return Far.rank_one(pearson_far(b).factor / np.sqrt(2), offset=0.5)
+
+
+def pearson_overlap(b: Neighbourhoods, pairs: Pairs) -> Floats:
+    union = np.add(*pairs.ends(b.size)) - (pairs.unweighted or pairs).common
+    if not b.closed:
+        # Add both nodes themselves, unless they are neighbours or one node.
+        union = pairs.plus_direct(union + 2, -2)
+        union[pairs.diagonal_at] -= 1
+    # The far field is also evaluated for nodes that are too large to be far apart.
+    return (_correlation(b, pairs, np.minimum(union, len(b.s)) / b.dimension**2) + 1) / 2
+
+
+def _correlation(b: Neighbourhoods, pairs: Pairs, centring: Floats | float) -> Floats:
+    (s_i, s_j), (q_i, q_j) = pairs.ends(b.s), pairs.ends(b.q)
+    covariance = difference(pairs.common, s_i * s_j * centring, CANCELLATION)
+    return divide(covariance, np.sqrt((q_i - s_i * s_i * centring) * (q_j - s_j * s_j * centring)))
+
+
+def icloseness(b: Neighbourhoods, pairs: Pairs) -> Floats:
+    """Here B holds the neighbour scores, which are not symmetric."""
+    forth, back = pairs.direct(), pairs.direct(b.transpose.data)
+    shared = pairs.plus_direct(pairs.common, forth * back)
+    return divide(shared, pairs.plus_direct(np.add(*pairs.ends(b.q)), forth**2 + back**2) - shared)
+
+
+def count_term(walks: Floats, length: int) -> Floats:
+    return walks
+
+
+def linear_term(walks: Floats, length: int) -> Floats:
+    return walks / length
+
+
+def root_term(walks: Floats, length: int) -> Floats:
+    return walks ** (1 / length)

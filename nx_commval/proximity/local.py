@@ -1,0 +1,117 @@
+"""Fields of the proximities that a formula gives from two rows of one matrix."""
+
+import copy
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from nx_commval.arrays import Floats, Ints, grouped_order, offsets
+from nx_commval.proximity.far import Far
+from nx_commval.proximity.field import Block, Field, Reader
+from nx_commval.proximity.neighbourhoods import Neighbourhoods
+from nx_commval.proximity.products import Multiplier, Pairs
+
+#: With more classes of nodes than this, a table of the far field is given up for streaming all pairs.
+MOST_CLASSES = 2048
+
+
+@dataclass(frozen=True)
+class Formula:
+    """How to compute a local proximity."""
+
+    values: Callable[[Neighbourhoods, Pairs], Floats]
+    #: Whether it reads `Pairs.common`; if not, only neighbours are near.
+    two_hops: bool = True
+    #: Whether `Pairs.common` sums minima instead of products.
+    minimum: bool = False
+    #: Whether it reads `Pairs.unweighted`.
+    counts_neighbours: bool = False
+    #: Its sum over pairs i < j in closed form, for a proximity whose diagonal is 1 where a row is not empty.
+    total: Callable[[Neighbourhoods], float] | None = None
+
+
+class LocalField(Field):
+    """Pairs within two steps in a matrix are near."""
+
+    def __init__(self, b: Neighbourhoods, formula: Formula, far: Far | None = None) -> None:
+        self.b, self.formula = b, formula
+        self.far = far or Far.flat(len(b.s))
+        self.origin = self.far.offset
+        self.work = 1 + b.size + (b.sum_over(b.size) if formula.two_hops else 0)
+        self._stops: Ints | None = None
+
+    def reader(self) -> Reader:
+        pairs_of = self.pairs_reader(self.b)
+        unweighted = (
+            self.formula.counts_neighbours and not self.b.unit and self.pairs_reader(self.b.pattern())
+        )
+
+        def read(rows: Ints) -> Block:
+            pairs = pairs_of(rows)
+            pairs.unweighted = unweighted(rows) if unweighted else None
+            return pairs.block(self.formula.values(self.b, pairs))
+
+        return read
+
+    def pairs_reader(self, b: Neighbourhoods) -> Callable[[Ints], Pairs]:
+        """Return a function from rows to their near pairs."""
+        left = b.rows
+        right = (
+            b.transposed_rows if self.formula.two_hops else left._replace(indptr=np.zeros_like(left.indptr))
+        )
+        multiplier, stops = Multiplier(right, self.formula.minimum), self._stops
+        return lambda rows: multiplier.pairs(
+            rows, left, rows, self.work[rows], None if stops is None else stops[rows]
+        )
+
+    def half(self) -> Field:
+        return self._up_to(np.full(len(self.work), len(self.work), np.int32), self.b, self.work)
+
+    def inside(self, labels: Ints) -> Field:
+        order, sizes = grouped_order(labels), np.bincount(labels)
+        stops = np.repeat(offsets(sizes)[1:].astype(np.int32), sizes)
+        field = self._up_to(stops, self.b.renumbered(order), self.work[order])
+        if not self.far.constant:
+            field.far = self.far._replace(factor=self.far.factor[order], classes=self.far.classes[order])
+        return field
+
+    def _up_to(self, stops: Ints, b: Neighbourhoods, work: Floats) -> "LocalField":
+        field = copy.copy(self)
+        field.b, field._stops, field.halved = b, stops, True
+        field.work = np.minimum(work, (b.size + 1) * (stops - np.arange(len(stops))))
+        return field
+
+    def sums(self) -> tuple[float, float] | None:
+        if self.formula.total is None:
+            return None
+        return self.formula.total(self.b), float(np.count_nonzero(self.b.size))
+
+
+class StreamedField(Field):
+    """A local proximity whose far field has no short description, so every pair is computed."""
+
+    def __init__(self, b: Neighbourhoods, formula: Formula) -> None:
+        self._near = LocalField(b, formula)
+        self.far, self.work = self._near.far, self._near.work + len(b.s)
+        self.origin = float(np.median(self._far_rows(np.zeros(1, np.int32))))
+
+    def _far_rows(self, rows: Ints) -> Floats:
+        return _far_values(self._near.b, self._near.formula, rows, np.arange(len(self.work)))
+
+    def reader(self) -> Reader:
+        near = self._near.reader()
+        return lambda rows: Block.from_dense(rows, near(rows).fill(self._far_rows(rows)))
+
+
+def field_by_class(b: Neighbourhoods, formula: Formula, remoteness: Floats | None) -> Field:
+    """Return the field of a formula whose far values depend on, and recede with, one figure of each node."""
+    if remoteness is not None:
+        _, examples, classes = np.unique(remoteness, return_index=True, return_inverse=True)
+        if len(examples) <= MOST_CLASSES:
+            return LocalField(b, formula, Far.by_class(classes, _far_values(b, formula, examples, examples)))
+    return StreamedField(b, formula)
+
+
+def _far_values(b: Neighbourhoods, formula: Formula, rows: Ints, columns: Ints) -> Floats:
+    return formula.values(b, Pairs.far(rows, columns, b.rows)).reshape(len(rows), len(columns))

@@ -1,0 +1,136 @@
+"""The matrix B that local proximities are made of, and its figures for each node."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array
+
+from nx_commval.arrays import Floats, Ints
+from nx_commval.errors import InputError
+from nx_commval.graph import PreparedGraph
+from nx_commval.graph.matrices import with_values
+
+#: Strengths within this factor of 1 can be cubed and then squared without leaving the range of floats.
+STRENGTH_RANGE = 1e45
+
+#: How a proximity depends on the weights' scale: it does, it does not, or it does not even multiply them.
+Scale = Literal["matters", "cancels", "any"]
+
+
+class Rows(NamedTuple):
+    """A CSR matrix in the types that kernels take."""
+
+    indptr: Ints
+    columns: Ints
+    values: Floats
+
+    @classmethod
+    def of(cls, matrix: csr_array) -> "Rows":
+        """Return a matrix's arrays."""
+        return cls(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False), matrix.data)
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbourhoods:
+    """A matrix with a symmetric pattern, its transpose, and each row's s = Σ B, q = Σ B² and size."""
+
+    matrix: csr_array
+    transpose: csr_array
+    closed: bool
+    #: Whether every stored value is 1.
+    unit: bool
+    s: Floats
+    q: Floats
+    size: Floats
+
+    @classmethod
+    def of_matrix(cls, matrix: csr_array, transpose: csr_array, closed: bool, unit: bool) -> "Neighbourhoods":
+        """Compute the figures of a matrix."""
+        size = np.diff(matrix.indptr).astype(np.float64)
+        if unit:
+            return cls(matrix, transpose, closed, unit, size, size, size)
+        ones = np.ones(len(size))
+        return cls(
+            matrix, transpose, closed, unit, matrix @ ones, with_values(matrix, matrix.data**2) @ ones, size
+        )
+
+    @classmethod
+    def of(cls, graph: PreparedGraph, closed: bool, scale: Scale) -> "Neighbourhoods":
+        """Return the open or closed neighbourhoods of a simple graph."""
+        return graph.remember(("neighbourhoods", closed, scale), lambda: cls._compute(graph, closed, scale))
+
+    @classmethod
+    def _compute(cls, graph: PreparedGraph, closed: bool, scale: Scale) -> "Neighbourhoods":
+        matrix = graph.adjacency
+        heaviest = matrix.data.max() if matrix.nnz else 1.0
+        if scale != "matters" and heaviest != 1:
+            # A power of two changes no digit, so exact ties stay exact.
+            divisor = heaviest if graph.uniform else 2.0 ** (np.frexp(heaviest)[1] - 1)
+            matrix, heaviest = with_values(matrix, matrix.data / divisor), heaviest / divisor
+        unit = graph.uniform and heaviest == 1
+        if not unit:
+            _check_range(graph, matrix, scale)
+        if closed:
+            matrix = csr_array(matrix + heaviest * eye_array(len(graph), format="csr"))
+        return cls.of_matrix(matrix, matrix, closed, bool(unit))
+
+    @cached_property
+    def rows(self) -> Rows:
+        """The matrix, for kernels."""
+        return Rows.of(self.matrix)
+
+    @cached_property
+    def transposed_rows(self) -> Rows:
+        """The transpose, for kernels."""
+        return self.rows if self.transpose is self.matrix else Rows.of(self.transpose)
+
+    @cached_property
+    def total(self) -> float:
+        """The sum of the matrix."""
+        return float(self.s.sum())
+
+    @property
+    def dimension(self) -> int:
+        """The N of the correlation formulas."""
+        return len(self.s) + self.closed
+
+    def pattern(self) -> "Neighbourhoods":
+        """Return the same neighbourhoods with weights of 1."""
+        ones = with_values(self.matrix, np.ones(self.matrix.nnz))
+        return Neighbourhoods.of_matrix(ones, ones, self.closed, unit=True)
+
+    def sum_over(self, figure: Floats) -> Floats:
+        """Return, for each node, the sum of a figure over its neighbourhood."""
+        return (self if self.unit else self.pattern()).matrix @ figure
+
+    def renumbered(self, order: Ints) -> "Neighbourhoods":
+        """Return the neighbourhoods in which node ``order[i]`` is number i."""
+        number = np.empty(len(order), self.matrix.indices.dtype)
+        number[order] = np.arange(len(order))
+
+        def transposed(matrix: csr_array) -> csr_array:
+            # Transposing leaves every row sorted. Weights of 1 need not be moved.
+            moved = (with_values(matrix, np.ones(matrix.nnz, bool)) if self.unit else matrix)[order]
+            moved.indices = number.take(moved.indices)
+            moved = moved.T.tocsr()
+            return with_values(moved, matrix.data) if self.unit else moved
+
+        transpose = transposed(self.matrix)
+        matrix = transpose if self.transpose is self.matrix else transposed(self.transpose)
+        return replace(
+            self, matrix=matrix, transpose=transpose, s=self.s[order], q=self.q[order], size=self.size[order]
+        )
+
+
+def _check_range(graph: PreparedGraph, matrix: csr_array, scale: Scale) -> None:
+    strength = (matrix @ np.ones(len(graph)))[graph.degree > 0]
+    limit = 1e305 if scale == "any" else STRENGTH_RANGE
+    if strength.min() < 1 / limit or strength.max() > limit:
+        weights = graph.adjacency.data
+        advice = "rescale them" if scale == "matters" else "drop the lightest edges or take logarithms"
+        raise InputError(
+            f"weights from {weights.min():.3g} to {weights.max():.3g} are too extreme to compute this "
+            f"proximity in floating point; {advice}"
+        )
