@@ -1,0 +1,1 @@
+"""The criteria: short formulas ``(graph, partition, proximity) -> float`` over shared statistics."""

@@ -1,0 +1,33 @@
+"""The criteria that set the scatter around centroids against the separation of centroids."""
+
+from nx_commval.arrays import capped
+from nx_commval.engine import Proximity
+from nx_commval.engine.proximity import Form
+from nx_commval.graph import PreparedGraph
+from nx_commval.partition import Partition
+
+
+def variance_ratio(
+    graph: PreparedGraph, partition: Partition, proximity: Proximity, *, form: Form = "distance"
+) -> float:
+    """Spread of the centroids over the spread within communities (Calinski and Harabasz)."""
+    within = partition.sizes @ proximity.scatter(partition, form)
+    centroids = proximity.centroids(partition)
+    between = partition.sizes @ proximity.to_center(form)[centroids]
+    ratio = capped(between, within) if form == "distance" else capped(within, between)
+    return ratio * (partition.n - partition.k) / (partition.k - 1)
+
+
+def davies_bouldin(
+    graph: PreparedGraph, partition: Partition, proximity: Proximity, *, form: Form = "distance"
+) -> float:
+    """Mean over communities of the worst ratio of scatter to separation."""
+    return proximity.worst_overlaps(partition, form).sum() / partition.k
+
+
+def pbm(
+    graph: PreparedGraph, partition: Partition, proximity: Proximity, *, form: Form = "distance"
+) -> float:
+    """Separation of the farthest centroids over the total scatter and the number of communities."""
+    within = partition.sizes @ proximity.scatter(partition, form)
+    return capped(proximity.in_form(proximity.farthest_centroids(partition), form), within) / partition.k

@@ -1,0 +1,46 @@
+"""The criteria that set the pairs inside communities against all pairs."""
+
+from math import sqrt
+
+from nx_commval.arrays import ROUNDING
+from nx_commval.engine import Proximity
+from nx_commval.errors import UndefinedScoreError
+from nx_commval.graph import PreparedGraph
+from nx_commval.partition import Partition
+
+
+def zindex(
+    graph: PreparedGraph, partition: Partition, proximity: Proximity, *, diagonal: bool = True
+) -> float:
+    """How far the pairs inside communities stand out from the mean proximity."""
+    proximity.check_varies(partition)
+    pairs, mean, variance = proximity.together(partition)
+    expected = proximity.mean(diagonal=diagonal)
+    if variance == 0 and abs(mean - expected) <= ROUNDING * abs(expected):
+        raise UndefinedScoreError(f"every pair inside a community has exactly the mean {proximity.name}")
+    return zindex_of(pairs, mean, variance, expected)
+
+
+def zindex_of(pairs: float, mean: float, variance: float, expected: float) -> float:
+    """Return Z from the moments of the pairs inside communities, and the mean of all."""
+    return (mean - expected) * sqrt(2 * pairs / (variance + (mean - expected) ** 2))
+
+
+def point_biserial(graph: PreparedGraph, partition: Partition, proximity: Proximity) -> float:
+    """Correlation, over pairs, of proximity with sharing a community."""
+    proximity.check_varies(partition)
+    inside, overall = proximity.together(partition), proximity.overall()
+    if overall.variance == 0:
+        raise UndefinedScoreError(f"the variance of {proximity.name} is lost in rounding")
+    return point_biserial_of(inside.pairs / overall.pairs, inside.mean, overall.mean, overall.variance)
+
+
+def point_biserial_of(share_inside: float, mean_inside: float, mean: float, variance: float) -> float:
+    """Return PB from the share and the mean of the pairs inside communities, and the moments of all."""
+    return (mean_inside - mean) * sqrt(share_inside / (1 - share_inside) / variance)
+
+
+def cindex(graph: PreparedGraph, partition: Partition, proximity: Proximity) -> float:
+    """Where the pairs inside communities lie between the smallest and the largest pairs."""
+    lowest, highest = proximity.extreme_means(partition)
+    return min(max((proximity.together(partition).mean - lowest) / (highest - lowest), 0.0), 1.0)

@@ -1,0 +1,52 @@
+"""The silhouette width and its alternative."""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from nx_commval.arrays import Floats, Ints, capped, divide
+from nx_commval.engine import Proximity
+from nx_commval.engine.proximity import Form, NodeSums
+from nx_commval.errors import check_choice
+from nx_commval.graph import PreparedGraph
+from nx_commval.partition import Partition
+
+SilhouetteLinkage = Literal["average", "centroid"]
+
+
+def silhouette(graph: PreparedGraph, partition: Partition, proximity: Proximity, **variant: Any) -> float:
+    """Mean over nodes of how much nearer their own community is than the next."""
+    return samples(partition, proximity, **variant).sum() / partition.n
+
+
+def samples(
+    partition: Partition,
+    proximity: Proximity,
+    *,
+    linkage: SilhouetteLinkage = "average",
+    alternative: bool = False,
+    include_self: bool = False,
+    form: Form = "distance",
+    rows: Ints | None = None,
+) -> Floats:
+    """Return the width of every node, or of just some rows."""
+    check_choice("linkage", linkage, ("average", "centroid"))
+    chosen = slice(None) if rows is None else rows
+    sizes = partition.sizes[partition.labels[chosen]]
+    counts = sizes > 1
+    if linkage == "average":
+        a, b = _to_communities(proximity.node_sums(partition, rows), sizes, proximity, include_self, form)
+    else:
+        a, b = (each[chosen] for each in proximity.to_centroids(partition, form))
+        if alternative:
+            counts &= ~proximity.is_centroid(partition)[chosen]
+    return (capped(b, a) if alternative else divide(b - a, np.maximum(np.abs(a), np.abs(b)))) * counts + 0.0
+
+
+def _to_communities(
+    sums: NodeSums, sizes: Ints, proximity: Proximity, include_self: bool, form: Form
+) -> tuple[Floats, Floats]:
+    a = proximity.in_form(sums.own / np.maximum(sizes - 1, 1), form)
+    if include_self:
+        a = (a * (sizes - 1) + (sums.diagonal if form == "similarity" else 0)) / sizes
+    return a, proximity.in_form(sums.nearest, form)

@@ -1,0 +1,96 @@
+"""The weight inside and around each community, which all criteria of edges are made of."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nx_commval.arrays import Floats, Ints, difference
+from nx_commval.errors import InputError, UndefinedScoreError
+from nx_commval.graph import PreparedGraph
+from nx_commval.graph.prepared import Edges
+from nx_commval.jit import kernel
+from nx_commval.partition import Partition
+
+
+class Weights(NamedTuple):
+    """For each community. Without directions, its volume is split evenly between ``out`` and ``into``."""
+
+    #: The weight of the edges inside it, loops included.
+    inside: Floats
+    out: Floats
+    into: Floats
+    #: The weight of all edges of the graph.
+    total: float
+
+    @classmethod
+    def of(cls, graph: PreparedGraph, partition: Partition) -> "Weights":
+        """Add up a graph's edges by community."""
+        inside = np.zeros(partition.k)
+        _add_inside(graph.edges, partition.labels, inside)
+        if graph.directed:
+            out = partition.sum(graph.strength)
+            into = partition.sum(
+                graph.remember("in_strength", lambda: graph.adjacency.T @ np.ones(len(graph)))
+            )
+        else:
+            out = into = partition.sum(volumes(graph)) / 2
+        with np.errstate(over="ignore"):
+            total = float(out.sum())
+        if total == np.inf:
+            raise InputError("the weights add up to infinity; scale them down")
+        return cls(inside, out, into, total)
+
+    @property
+    def volume(self) -> Floats:
+        """The sum of its nodes' strengths, in which a loop counts twice."""
+        return self.out + self.into
+
+    @property
+    def cut(self) -> Floats:
+        """The weight of the edges with one end in it."""
+        return difference(self.volume, 2 * self.inside)
+
+    @property
+    def volume_outside(self) -> Floats:
+        """The volume of all the other communities, summed apart so that no large one swallows them."""
+        volume = self.volume
+        return np.append(0, np.cumsum(volume)[:-1]) + np.append(np.cumsum(volume[::-1])[-2::-1], 0)
+
+    def shares(self) -> "Weights":
+        """Return the weights as shares of the total."""
+        if not self.total:
+            raise UndefinedScoreError("the graph has no edge")
+        return Weights(self.inside / self.total, self.out / self.total, self.into / self.total, 1.0)
+
+
+@kernel
+def _add_inside(edges: Edges, labels: Ints, inside: Floats) -> None:
+    sources, targets, weights = edges
+    for edge in range(len(weights)):
+        community = np.uint32(labels[np.uint32(sources[edge])])
+        inside[community] += weights[edge] * (labels[np.uint32(targets[edge])] == community)
+
+
+def volumes(graph: PreparedGraph) -> Floats:
+    """Return each node's strength in an undirected graph, with its loop counted twice."""
+    return graph.strength + graph.loops if graph.loop_count else graph.strength
+
+
+def edges_inside(graph: PreparedGraph, partition: Partition) -> Edges:
+    """Return the edges whose ends share a community."""
+    edges = graph.edges
+    kept = np.flatnonzero(partition.labels.take(edges.sources) == partition.labels.take(edges.targets))
+    return Edges(edges.sources[kept], edges.targets[kept], edges.weights[kept])
+
+
+def strength_inside(graph: PreparedGraph, partition: Partition) -> Floats:
+    """Return each node's strength inside its community, in an undirected graph; a loop counts twice."""
+    sources, targets, weights = edges_inside(graph, partition)
+    return np.add(
+        np.bincount(sources, weights, len(graph)), np.bincount(targets, weights, len(graph)), dtype=float
+    )
+
+
+def pairs_of(sizes: Ints | int, directed: bool) -> Floats:
+    """Return how many edges fit between distinct nodes, in groups of these sizes."""
+    return np.multiply(sizes, np.subtract(sizes, 1.0)) / (1 if directed else 2)

@@ -1,0 +1,129 @@
+"""What every scoring call does first: read its options, its graph and its partitions."""
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from textwrap import indent
+from typing import Any, NamedTuple, TypedDict, TypeVar, Unpack
+
+import numpy as np
+
+from nx_commval import registry
+from nx_commval.arrays import Floats
+from nx_commval.criteria.labels import Criterion, NameOrFunction
+from nx_commval.engine import Proximity
+from nx_commval.graph import PreparedGraph, prepare
+from nx_commval.graph.holders import Symmetrize
+from nx_commval.parallel import Workers
+from nx_commval.partition import Partition, Unassigned, read_partitions
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Options(TypedDict, total=False):
+    """The options of every call that scores partitions of a graph. See `zindex`."""
+
+    weight: Hashable | None
+    length: Hashable | None
+    symmetrize: Symmetrize
+    unassigned: Unassigned
+    n_jobs: int | None
+    progress: bool | None
+
+
+_SHARED_PARAMETERS = {
+    "G, parts": """\
+G : graph
+    A NetworkX or igraph graph, an adjacency matrix, or anything else that `prepare` takes.
+parts : partition
+    Collections of nodes, a mapping or Series from node to label, labels in the graph's node order,
+    a node attribute's name, or a clustering from igraph, leidenalg or CDlib.""",
+    "proximity": """\
+proximity : str or callable
+    How close two nodes are: a registered name, or a function ``(graph, rows)``.""",
+    "centroid": """\
+centroid : str or callable
+    "medoid", "degree", another registered name, or a function ``(graph, members, proximity)``.""",
+    "form": """\
+form : {"distance", "similarity"}
+    Use distances, or the similarity itself (the paper's primed variant).""",
+    "options": """\
+**options
+    ``weight``, ``length`` and ``symmetrize`` as in `prepare`. ``unassigned``: for nodes with no community,
+    "error" (default), "singletons", "drop" or "keep". ``n_jobs``: threads, all cores by default.
+    ``progress``: whether to show a bar; by default after two seconds, in a terminal or notebook.""",
+}
+
+
+def documented(function: F) -> F:
+    """Expand the ``{G, parts}``, ``{proximity}``, ... lines of a docstring."""
+    for name, text in _SHARED_PARAMETERS.items():
+        for line in (function.__doc__ or "").splitlines():
+            if line.strip() == f"{{{name}}}":
+                margin = line[: len(line) - len(line.lstrip())]
+                function.__doc__ = (function.__doc__ or "").replace(line, indent(text, margin))
+    return function
+
+
+class Scores(NamedTuple):
+    """A row for each partition and a column for each criterion; NaN cells have a reason, by (row, column)."""
+
+    values: Floats
+    reasons: dict[tuple[int, int], str]
+
+
+@dataclass(frozen=True)
+class Call:
+    """A prepared graph, with the settings of one call."""
+
+    graph: PreparedGraph
+    centroid: registry.CentroidEntry
+    unassigned: Unassigned
+    workers: Workers
+
+    @classmethod
+    def of(cls, G: Any, centroid: NameOrFunction = "medoid", **options: Unpack[Options]) -> "Call":
+        """Check the options and prepare the graph."""
+        for name in options.keys() - Options.__annotations__.keys():
+            raise TypeError(
+                f"unexpected option {name!r}; the shared ones are {', '.join(Options.__annotations__)}"
+            )
+        workers = Workers(options.get("n_jobs"), options.get("progress"))
+        graph = prepare(
+            G,
+            weight=options.get("weight", "weight"),
+            length=options.get("length"),
+            symmetrize=options.get("symmetrize"),
+        )
+        return cls(graph, registry.centroids.get(centroid), options.get("unassigned", "error"), workers)
+
+    def read(self, partitions: Iterable[Any]) -> list[Partition]:
+        """Read partitions in any form. Nodes to drop hold -1."""
+        return read_partitions(partitions, self.graph, self.unassigned)[1]
+
+    def read_one(self, parts: Any) -> tuple["Call", Partition]:
+        """Read one partition, and return it with the call on the nodes that it covers."""
+        nodes, (partition,) = read_partitions([parts], self.graph, self.unassigned)
+        call, (partition,) = self.covering([partition], nodes)
+        return call, partition
+
+    def covering(
+        self, partitions: Sequence[Partition], nodes: Any = None
+    ) -> tuple["Call", Sequence[Partition]]:
+        """Leave out the dropped nodes, which are the same in all these partitions."""
+        graph = self.graph if nodes is None else self.graph.named(nodes)
+        if not partitions[0].complete:
+            rows = np.flatnonzero(partitions[0].labels >= 0)
+            graph, partitions = graph.subgraph(rows), [partition.take(rows) for partition in partitions]
+        return replace(self, graph=graph), partitions
+
+    def proximity(
+        self, wanted: Any, partitions: Sequence[Partition] = (), needs: Collection[str] = ()
+    ) -> Proximity:
+        """Return a proximity whose passes serve these partitions."""
+        entry = registry.proximities.get(wanted)
+        return Proximity(self.graph, entry, self.centroid, self.workers, partitions, needs)
+
+    def score(self, criterion: Criterion, partition: Partition, **settings: Any) -> float:
+        """Score one partition that covers the graph."""
+        proximity = self.proximity(criterion.proximity, [partition], criterion.entry.needs)
+        return criterion(self.graph, partition, proximity, **settings)

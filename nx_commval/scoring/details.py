@@ -1,0 +1,173 @@
+"""Results by node, by community and by pair."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+from nx_commval.arrays import Floats
+from nx_commval.criteria import silhouette
+from nx_commval.criteria.columns import COLUMNS, Figures
+from nx_commval.criteria.labels import DEFAULT_PROXIMITY, NameOrFunction
+from nx_commval.engine.proximity import Form
+from nx_commval.errors import TooLargeError, UndefinedScoreError, check_choice
+from nx_commval.scoring.call import Call, Options, documented
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+#: 3.2 GB of floats.
+MOST_MATRIX_NODES = 20_000
+
+
+@documented
+def proximity_matrix(
+    G: Any, proximity: NameOrFunction = DEFAULT_PROXIMITY, **options: Unpack[Options]
+) -> Floats:
+    """Return a proximity as a dense n × n array in the graph's node order, for up to 20,000 nodes.
+
+    Parameters
+    ----------
+    G : graph
+        Anything that `prepare` takes.
+    {proximity}
+    {options}
+
+    Examples
+    --------
+    >>> import networkx as nx, nx_commval as cv
+    >>> cv.proximity_matrix(nx.path_graph(3), "SP")
+    array([[0., 1., 2.],
+           [1., 0., 1.],
+           [2., 1., 0.]])
+    """
+    call = Call.of(G, **options)
+    n = len(call.graph)
+    if n > MOST_MATRIX_NODES:
+        raise TooLargeError(
+            f"a dense matrix of {n:,} × {n:,} would take {8e-9 * n * n:,.1f} GB, and the limit is "
+            f"{MOST_MATRIX_NODES:,} nodes; the criteria need no matrix"
+        )
+    return call.proximity(proximity).rows(slice(None))
+
+
+@documented
+def silhouette_samples(
+    G: Any,
+    parts: Any,
+    *,
+    proximity: NameOrFunction = DEFAULT_PROXIMITY,
+    centroid: NameOrFunction = "medoid",
+    form: Form = "distance",
+    linkage: silhouette.SilhouetteLinkage = "average",
+    alternative: bool = False,
+    include_self: bool = False,
+    **options: Unpack[Options],
+) -> "pd.Series":
+    """Return each node's silhouette width, (b - a) / max(|a|, |b|), as a Series by node.
+
+    The parameters and the direction are those of `silhouette`, which is the mean of these.
+
+    Examples
+    --------
+    >>> import networkx as nx, nx_commval as cv
+    >>> widths = cv.silhouette_samples(nx.barbell_graph(3, 0), [0, 0, 0, 1, 1, 2], proximity="SP")
+    >>> widths.round(2).tolist()
+    [0.6, 0.6, 0.33, 0.0, 0.0, 0.0]
+    """
+    import pandas as pd
+
+    call, partition = Call.of(G, centroid, **options).read_one(parts)
+    closeness = call.proximity(proximity, [partition], ["node_sums"])
+    widths = silhouette.samples(
+        partition, closeness, linkage=linkage, alternative=alternative, include_self=include_self, form=form
+    )
+    return pd.Series(widths, call.graph.identities.index(), name="silhouette")
+
+
+@documented
+def centroids(
+    G: Any,
+    parts: Any,
+    *,
+    proximity: NameOrFunction = DEFAULT_PROXIMITY,
+    centroid: NameOrFunction = "medoid",
+    **options: Unpack[Options],
+) -> "pd.Series":
+    """Return the node that stands for each community, as a Series by community.
+
+    The medoid is the member with the least total distance, or greatest total similarity, to the others.
+    Ties go to the greatest strength, then to the least identity.
+
+    Parameters
+    ----------
+    {G, parts}
+    {proximity}
+    {centroid}
+    {options}
+
+    Examples
+    --------
+    >>> import networkx as nx, nx_commval as cv
+    >>> cv.centroids(nx.karate_club_graph(), "club", proximity="SP").to_dict()
+    {'Mr. Hi': 0, 'Officer': 33}
+    """
+    return community_table(G, parts, columns="centroid", proximity=proximity, centroid=centroid, **options)[
+        "centroid"
+    ]
+
+
+@documented
+def community_table(
+    G: Any,
+    parts: Any,
+    *,
+    columns: str | Iterable[str] | None = None,
+    proximity: NameOrFunction = DEFAULT_PROXIMITY,
+    centroid: NameOrFunction = "medoid",
+    **options: Unpack[Options],
+) -> "pd.DataFrame":
+    """Describe each community, in a row of a DataFrame.
+
+    Conductance and normalized cut are NetworkX's, hub dominance and embeddedness CDlib's, and most others
+    Yang and Leskovec's (2012); the manual gives each formula and direction. Sums of edges use weights.
+    Triangle participation, transitivity, hub dominance and pieces count edges. An undefined column holds
+    NaN, with the reason in ``table.attrs["undefined"]``.
+
+    Parameters
+    ----------
+    {G, parts}
+    columns : str or sequence of str, optional
+        The columns to compute; all by default. Only "centroid" and "silhouette" use the proximity.
+    {proximity}
+    {centroid}
+    {options}
+
+    Examples
+    --------
+    >>> import networkx as nx, nx_commval as cv
+    >>> cv.community_table(nx.karate_club_graph(), "club", columns=["size", "conductance"]).round(3)
+               size  conductance
+    community
+    Mr. Hi       17        0.111
+    Officer      17        0.111
+    """
+    import pandas as pd
+
+    names = list(COLUMNS) if columns is None else [columns] if isinstance(columns, str) else list(columns)
+    for name in names:
+        check_choice("columns", name, COLUMNS)
+    call, partition = Call.of(G, centroid, **options).read_one(parts)
+    if not partition.k:
+        raise UndefinedScoreError("the partition has no community")
+    figures = Figures(call.graph, partition, call.proximity(proximity, [partition], ["node_sums"]))
+    values, undefined = {}, []
+    for name in names:
+        try:
+            values[name] = COLUMNS[name](figures)
+        except UndefinedScoreError as error:
+            values[name] = np.full(partition.k, np.nan)
+            undefined.append({"column": name, "reason": str(error)})
+    table = pd.DataFrame(values, partition.index())
+    table.attrs["undefined"] = undefined
+    return table

@@ -1,0 +1,134 @@
+"""Many partitions by many criteria, in passes over each proximity that they all share."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+from nx_commval.criteria.labels import Criterion, NameOrFunction
+from nx_commval.errors import UndefinedScoreError
+from nx_commval.partition import Partition, keyed_partitions
+from nx_commval.scoring.call import Call, Options, Scores, documented
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_CRITERIA = ("Q", "ZIndex' BTO", "PB' BTO", "Conductance", "MapEquation")
+DEFAULT_INDICES = ("ari", "nmi", "ami", "vi")
+
+#: Partitions share a pass while their labels number no more than this, which bounds the pass's memory.
+MOST_LABELS_AT_ONCE = 1 << 24
+
+
+def score_all(call: Call, partitions: Sequence[Partition], criteria: Sequence[Criterion]) -> Scores:
+    """Score partitions that `Call.read` has aligned."""
+    scores = Scores(np.full((len(partitions), len(criteria)), np.nan), {})
+    by_proximity = defaultdict(list)
+    for column, criterion in enumerate(criteria):
+        by_proximity[criterion.proximity.function].append((column, criterion))
+    for rows in _sharing_passes(partitions):
+        covering, batch = call.covering([partitions[row] for row in rows])
+        for columns in by_proximity.values():
+            needs = {need for _, criterion in columns for need in criterion.entry.needs}
+            proximity = covering.proximity(columns[0][1].proximity, batch, needs)
+            for column, criterion in columns:
+                for row, partition in zip(rows, batch, strict=True):
+                    try:
+                        scores.values[row, column] = criterion(covering.graph, partition, proximity)
+                    except UndefinedScoreError as error:
+                        scores.reasons[row, column] = str(error)
+    return scores
+
+
+def _sharing_passes(partitions: Sequence[Partition]) -> Iterator[list[int]]:
+    by_dropped_nodes = defaultdict(list)
+    for row, partition in enumerate(partitions):
+        by_dropped_nodes[b"" if partition.complete else np.packbits(partition.labels < 0).tobytes()].append(
+            row
+        )
+    for rows in by_dropped_nodes.values():
+        step = max(MOST_LABELS_AT_ONCE // max(partitions[0].n, 1), 1)
+        yield from (rows[start : start + step] for start in range(0, len(rows), step))
+
+
+def partition_index(keys: Iterable[Hashable]) -> "pd.Index":
+    """Return the row index of a table of partitions."""
+    import pandas as pd
+
+    return pd.Index(list(keys), name="partition", tupleize_cols=False)
+
+
+@documented
+def evaluate(
+    G: Any,
+    partitions: Any,
+    criteria: NameOrFunction | Iterable[NameOrFunction] | None = None,
+    *,
+    truth: Any = None,
+    indices: NameOrFunction | Iterable[NameOrFunction] = DEFAULT_INDICES,
+    proximity: NameOrFunction | None = None,
+    centroid: NameOrFunction = "medoid",
+    **options: Unpack[Options],
+) -> "pd.DataFrame":
+    """Score many partitions by many criteria, sharing the passes over each proximity.
+
+    Parameters
+    ----------
+    G : graph
+        Anything that `prepare` takes.
+    partitions : mapping, sequence or DataFrame
+        Partitions in any form: by key, by position, or as columns of labels.
+    criteria : sequence of str or callable, optional
+        Labels, as for `score`. The default is Q, Z and PB on BTO, conductance and the map equation.
+    truth : partition, optional
+        Adds a column of agreement with it for each of ``indices``.
+    indices : sequence of str or callable
+        Agreement indices, as for `compare`.
+    proximity : str or callable, optional
+        The proximity for labels that name none.
+    {centroid}
+    {options}
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each partition; the column "communities", then one for each label. An undefined cell is
+        NaN. ``attrs["undefined"]`` lists the reasons, and ``attrs["higher_is_better"]`` the directions.
+
+    Examples
+    --------
+    >>> import networkx as nx, nx_commval as cv
+    >>> candidates = {"clubs": "club", "one": [0] * 34}
+    >>> G = nx.karate_club_graph()
+    >>> cv.evaluate(G, candidates, ["Q", "ZIndex' TO"], truth="club", indices="ari").round(3)
+               communities      Q  ZIndex' TO  ari
+    partition
+    clubs                2  0.391      11.429  1.0
+    one                  1  0.000         NaN  0.0
+    """
+    import pandas as pd
+
+    found = Criterion.several(DEFAULT_CRITERIA if criteria is None else criteria, proximity)
+    keyed = keyed_partitions(partitions)
+    call = Call.of(G, centroid, **options)
+    directions = {criterion.label: criterion.higher_is_better for criterion in found}
+    if truth is None:
+        aligned = call.read(keyed.values())
+        values, reasons = score_all(call, aligned, found)
+    else:
+        from nx_commval.scoring.truth import against_truth
+
+        aligned, agreement, index_directions = against_truth(call, list(keyed.values()), truth, indices)
+        values, reasons = score_all(call, aligned, found)
+        values, directions = np.hstack([values, agreement.values]), directions | index_directions
+        reasons |= {(row, len(found) + column): reason for (row, column), reason in agreement.reasons.items()}
+    keys, labels = list(keyed), list(directions)
+    table = pd.DataFrame(values, partition_index(keys), labels)
+    table.insert(0, "communities", [partition.k for partition in aligned])
+    table.attrs["higher_is_better"] = directions
+    table.attrs["undefined"] = [
+        {"partition": keys[row], "column": labels[column], "reason": reason}
+        for (row, column), reason in sorted(reasons.items())
+    ]
+    return table
