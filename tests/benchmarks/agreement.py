@@ -14,6 +14,7 @@ from sklearn import metrics
 import nx_commval as cv
 from tests.agreement.peers import networkit_cover, networkit_f1, networkit_onmi
 from tests.agreement.reference import related
+from tests.benchmarks.graphs import real, to_igraph
 from tests.benchmarks.measure import race, timed
 from tests.shared import SHARED
 
@@ -96,13 +97,11 @@ def pairwise_row(labels, count):
 
 
 def dblp():
-    from tests.benchmarks.graphs import real
-
-    adjacency = real("com-dblp")
-    edges = np.column_stack(adjacency.nonzero())
-    graph = ig.Graph(adjacency.shape[0], edges[edges[:, 0] < edges[:, 1]])
+    """Return the truth in row numbers, which are the ranks of the file's identities, and Leiden's labels."""
+    identities = np.unique(np.loadtxt(DBLP_TRUTH.with_name("dblp.csv.gz"), dtype=np.int64))
     with gzip.open(DBLP_TRUTH) as file:
-        return json.load(file)["communities"], np.array(graph.community_leiden("modularity").membership)
+        truth = [np.searchsorted(identities, members).tolist() for members in json.load(file)["communities"]]
+    return truth, np.array(to_igraph(real("com-dblp")).community_leiden("modularity").membership)
 
 
 def overlap_rows(work, truth, labels):
