@@ -1,0 +1,42 @@
+"""Chooses the reader for a graph file."""
+
+from collections.abc import Callable
+
+from nx_commval.errors import InputError
+from nx_commval.io import attributed, edge_tables, matrices, neighbour_lists, pajek
+from nx_commval.io.faults import FilePath, naming
+from nx_commval.io.formats import detect
+from nx_commval.io.listing import FileGraph, Listing, assemble
+from nx_commval.io.options import GraphOptions
+from nx_commval.io.source import Source, load
+
+READERS: dict[str, Callable[[Source, GraphOptions], Listing]] = {
+    "edgelist": edge_tables.read_edge_list,
+    "parquet": edge_tables.read_parquet_edges,
+    "gml": attributed.read_gml,
+    "graphml": attributed.read_graphml,
+    "gexf": attributed.read_gexf,
+    "json": attributed.read_node_link,
+    "pajek": pajek.read_pajek,
+    "mtx": matrices.read_matrix_market,
+    "npz": matrices.read_npz,
+    "metis": neighbour_lists.read_metis,
+    "sif": neighbour_lists.read_sif,
+}
+_UNNAMED_WEIGHTS = ("pajek", "mtx", "npz", "metis", "sif")
+
+
+def read_graph_file(path: FilePath, options: GraphOptions) -> tuple[FileGraph, str]:
+    """Return the graph, and a line on what was read and merged."""
+    with naming(path):
+        source = load(path, options.encoding)
+        name = options.format or detect(source) or "edgelist"
+        if name not in READERS:
+            raise InputError("it is a partition, and no graph")
+        if name in _UNNAMED_WEIGHTS and options.weight not in ("weight", None):
+            raise InputError(
+                f"weight={options.weight!r}: the edges of a {name} file have no named attributes"
+            )
+        listing = READERS[name](source, options)
+        graph, said = assemble(listing, options.directed, options.weight)
+    return graph, f"{path}: {said}"

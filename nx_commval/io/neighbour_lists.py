@@ -1,0 +1,79 @@
+"""Formats with a node and its neighbours on each line: METIS and Cytoscape's SIF."""
+
+import re
+from array import array
+
+import numpy as np
+
+from nx_commval.errors import InputError
+from nx_commval.io.faults import at_line, shown
+from nx_commval.io.limits import check_nodes
+from nx_commval.io.listing import Listing
+from nx_commval.io.options import GraphOptions
+from nx_commval.io.pajek import whole_number
+from nx_commval.io.source import Source
+from nx_commval.io.vocabulary import is_number
+
+_OR_EDGE_LIST = '; if this is an edge list, pass format="edgelist"'
+
+
+def read_metis(source: Source, options: GraphOptions) -> Listing:
+    """Read a METIS graph: a line of counts, then a line for each node, which is empty if it is isolated."""
+    lines = [(line, text) for line, text in source.lines() if not text.startswith("%")]
+    start = next((place for place, (_, text) in enumerate(lines) if text), None)
+    if start is None:
+        raise InputError("the file holds no rows")
+    (top, text), rows = lines[start], lines[start + 1 :]
+    counts = re.fullmatch(r"(\d{1,18})\s+(\d{1,18})(?:\s+([01]{1,3})(?:\s+(\d{1,9}))?)?", text, re.ASCII)
+    if not counts:
+        raise at_line(
+            top, f"METIS begins with the counts of nodes and edges, not {shown(text)}{_OR_EDGE_LIST}"
+        )
+    size, edges = int(counts[1]), int(counts[2])
+    check_nodes(size, len(source.data))
+    has_sizes, has_node_weights, has_weights = map(int, (counts[3] or "").zfill(3))
+    skipped = has_sizes + has_node_weights * int(counts[4] or 1)
+    if any(text for _, text in rows[size:]):
+        raise at_line(top, f"it declares {size:,} nodes, but more lines follow{_OR_EDGE_LIST}")
+
+    sources, targets, weights = array("i"), array("i"), array("d")
+    for row, (line, text) in enumerate(rows[:size]):
+        words = text.split()[skipped:]
+        if has_weights and len(words) % 2:
+            raise at_line(line, "each neighbour must be followed by a weight")
+        neighbours = words[:: 1 + has_weights]
+        sources.extend([row] * len(neighbours))
+        targets.extend(whole_number(word, line, "a neighbour", 1, size) - 1 for word in neighbours)
+        weights.extend(whole_number(word, line, "a weight") for word in words[1::2] if has_weights)
+    ends = np.asarray(sources), np.asarray(targets)
+    forward, backward = (np.sort(one.astype(np.int64) * size + other) for one, other in (ends, ends[::-1]))
+    loops = int(np.count_nonzero(ends[0] == ends[1]))
+    if not np.array_equal(forward, backward) or 2 * edges not in (len(sources), len(sources) + loops):
+        raise at_line(
+            top,
+            f"it declares {edges:,} edges, but the lines do not list each at both its ends{_OR_EDGE_LIST}",
+        )
+    once = ends[0] <= ends[1]
+    used = np.asarray(weights)[once] if has_weights and options.weight is not None else None
+    return Listing(list(map(str, range(1, size + 1))), ends[0][once], ends[1][once], used, arcs=False)
+
+
+def read_sif(source: Source, options: GraphOptions) -> Listing:
+    """Read lines of a node, a kind of interaction and any number of targets; or of a lone node."""
+    # As in Cytoscape, one tab anywhere makes tabs the separator, and lets names hold spaces.
+    separator = options.delimiter or ("\t" if b"\t" in source.text.strip() else None)
+    row_of: dict[str, int] = {}
+    sources, targets = array("i"), array("i")
+    for line, text in source.lines():
+        words = [word for cell in text.split(separator) if (word := cell.strip())]
+        if not words or (options.comments is not False and re.match(r"#(\s|$)", text)):
+            continue
+        if len(words) == 2 or (len(words) == 3 and all(map(is_number, words)) and "." in words[2]):
+            raise at_line(
+                line, f"SIF has a node, an interaction and its targets, not {shown(text)}{_OR_EDGE_LIST}"
+            )
+        row = row_of.setdefault(words[0], len(row_of))
+        for word in words[2:]:
+            sources.append(row)
+            targets.append(row_of.setdefault(word, len(row_of)))
+    return Listing(list(row_of), np.asarray(sources), np.asarray(targets), mirrors=True, ordered=False)

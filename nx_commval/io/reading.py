@@ -1,0 +1,303 @@
+"""The public readers."""
+
+import logging
+import re
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from nx_commval.errors import InputError, a_few
+from nx_commval.graph import PreparedGraph, prepare
+from nx_commval.io.assignment import as_partition
+from nx_commval.io.faults import FilePath, naming
+from nx_commval.io.graph_files import read_graph_file
+from nx_commval.io.listing import with_isolated
+from nx_commval.io.matching import Roster, match, vertex_numbers
+from nx_commval.io.options import GraphOptions, PartitionOptions
+from nx_commval.io.partition_files import read_assignment
+from nx_commval.io.table import Column
+
+logger = logging.getLogger("nx_commval")
+
+#: A path, an attribute's name, or a path with options of its own.
+PartitionFile = FilePath | tuple[FilePath, Mapping[str, Any]]
+#: Options that graphs and partitions both have. In `read_files` those of partitions take a prefix.
+_SHARED = ("format", "header", "delimiter", "comments")
+
+
+class Files(NamedTuple):
+    """What `read_files` returns."""
+
+    graph: PreparedGraph | None
+    partitions: list[Any]
+
+
+def read_graph(
+    path: FilePath,
+    *,
+    format: str | None = None,
+    directed: bool = False,
+    weight: Column | None = "weight",
+    partitions: Iterable[PartitionFile] = (),
+    source: Column | None = None,
+    target: Column | None = None,
+    header: bool | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    comments: bool | None = None,
+    encoding: str | None = None,
+) -> PreparedGraph:
+    """Read a graph from a file, which may be compressed.
+
+    Ids are text. An unweighted pair that is listed twice is one edge; so are ``u v`` and ``v u`` with equal
+    weight in an edge list or a matrix. Other repeats add up. What was read and merged goes to the logger
+    ``"nx_commval"``, at the level INFO.
+
+    Parameters
+    ----------
+    path : str or path
+        The file.
+    format : str, optional
+        One of "edgelist", "gml", "graphml", "gexf", "pajek", "mtx", "npz", "metis", "sif", "json" and
+        "parquet". By default the content tells, and then the suffix.
+    directed : bool
+        Keep the edges' directions, where the file has any.
+    weight : str, int or None
+        The column or edge attribute that holds strengths. With None, every edge weighs 1.
+    partitions : sequence of paths
+        Partition files, or pairs of a file and the options of `read_partition`. A node that only they
+        have becomes an isolated node.
+    source, target : str or int, optional
+        The columns of an edge's ends, by name or by number from 1.
+    header : bool, optional
+        Whether the first row names the columns.
+    delimiter : str, optional
+        The separator. A space stands for any run of spaces and tabs.
+    decimal : {".", ","}, optional
+        The weights' decimal mark.
+    comments : bool, optional
+        Whether lines that begin with ``#``, ``%`` or ``//`` are comments.
+    encoding : str, optional
+        For text that is not UTF-8, UTF-16 or Windows-1252.
+
+    Returns
+    -------
+    PreparedGraph
+        It stands for ``G`` anywhere. The name of any of its node attributes is a partition.
+
+    Raises
+    ------
+    InputError
+        If the file is malformed, or has two readings; the message names the option that settles it.
+    TooLargeError
+        If the file passes a limit on size, declared nodes or nesting.
+
+    Examples
+    --------
+    >>> import tempfile, pathlib, nx_commval as cv
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "edges.csv")
+    ...     _ = path.write_text("From;To;Weight\\na;b;0,5\\nb;a;0,5\\nb;c;2\\n")
+    ...     cv.read_graph(path)
+    <PreparedGraph: 3 nodes, 2 undirected edges>
+    """
+    options = GraphOptions(
+        format=format,
+        directed=directed,
+        weight=weight,
+        source=source,
+        target=target,
+        header=header,
+        delimiter=delimiter,
+        decimal=decimal,
+        comments=comments,
+        encoding=encoding,
+    )
+    graph, said = read_graph_file(path, options)
+    reader = _Reader(Roster.of(graph), said=[said])
+    for file, own in map(_with_options, _listed(partitions)):
+        reader.read(file, PartitionOptions(**{"encoding": encoding, **own}))
+    return reader.finish(graph)
+
+
+def read_partition(
+    path: FilePath,
+    *,
+    graph: Any = None,
+    column: Column | None = None,
+    level: int | None = None,
+    format: str | None = None,
+    node: Column | None = None,
+    header: bool | None = None,
+    delimiter: str | None = None,
+    comments: bool | None = None,
+    encoding: str | None = None,
+) -> Any:
+    """Read a partition from a file, which may be compressed.
+
+    Parameters
+    ----------
+    path : str or path
+        The file.
+    graph : graph, optional
+        Match the file's ids to this graph's nodes, whatever their type, and check that they fit. A file of
+        bare labels, such as Pajek's .clu, follows the graph's nodes; without a graph they are "1", "2", ...
+    column : str or int, optional
+        The column of labels, by name or by number from 1; or the node attribute of a graph file.
+    level : int, optional
+        The level of an Infomap tree: 1, the default, for the top modules, and -1 for the finest.
+    format : str, optional
+        One of "table", "communities" (one on each line), "lfr", "labels" (one on each line), "clu", "tree",
+        "json", "parquet", "gml", "graphml", "gexf" and "pajek". By default the content tells.
+    node : str or int, optional
+        The column of nodes.
+    header, delimiter, comments, encoding : optional
+        As in `read_graph`.
+
+    Returns
+    -------
+    pandas.Series or Communities
+        The label of each node; or, where communities overlap, an object whose ``communities`` lists them.
+
+    Raises
+    ------
+    InputError
+        If the file is malformed, has two readings, or names nodes that ``graph`` lacks.
+
+    Examples
+    --------
+    >>> import tempfile, pathlib, nx_commval as cv
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "groups.txt")
+    ...     _ = path.write_text("a b c\\nd e\\n")
+    ...     cv.read_partition(path).to_dict()
+    {'a': 0, 'b': 0, 'c': 0, 'd': 1, 'e': 1}
+    """
+    options = PartitionOptions(
+        format=format,
+        column=column,
+        node=node,
+        level=level,
+        header=header,
+        delimiter=delimiter,
+        comments=comments,
+        encoding=encoding,
+    )
+    reader = _Reader(None if graph is None else Roster.of(prepare(graph)))
+    parts = reader.read(path, options)
+    if reader.strangers:
+        raise InputError(
+            f"{path}: it names nodes that the graph does not have: {a_few(reader.strangers, len(reader.strangers))}. "
+            "To make them isolated nodes, list this file in partitions= of read_graph, or use io.read_files"
+        )
+    reader.finish(None)
+    return parts
+
+
+def read_files(graph: FilePath | None, partitions: Iterable[PartitionFile], **options: Any) -> Files:
+    """Read a graph and its partitions together. A node that only a partition has becomes an isolated node.
+
+    Parameters
+    ----------
+    graph : str, path or None
+        The graph's file. Without one, the partitions' ids are matched to those of the first.
+    partitions : sequence
+        Each is a file, the name of one of the graph's node attributes, or a pair of a file and a mapping
+        of options of `read_partition` that hold for it alone.
+    **options
+        Those of `read_graph`; ``column``, ``node`` and ``level`` of `read_partition`; and its ``format``,
+        ``header``, ``delimiter`` and ``comments`` as ``partition_format`` and so on.
+
+    Returns
+    -------
+    Files
+        The graph, and a list of the partitions.
+
+    Examples
+    --------
+    >>> import tempfile, pathlib, nx_commval as cv
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     edges, groups = pathlib.Path(folder, "edges.txt"), pathlib.Path(folder, "groups.txt")
+    ...     _ = edges.write_text("a b\\nb c\\n"), groups.write_text("a 1\\nb 1\\nc 2\\nd 2\\n")
+    ...     G, (parts,) = read_files(edges, [groups])
+    >>> G
+    <PreparedGraph: 4 nodes, 2 undirected edges>
+    """
+    common = {"encoding": options.get("encoding")}
+    for name in (each.name for each in fields(PartitionOptions) if each.name != "encoding"):
+        common[name] = options.pop(f"partition_{name}" if name in _SHARED else name, None)
+    graph_options = GraphOptions(**options)
+    prepared, reader = None, _Reader(None)
+    if graph is not None:
+        prepared, said = read_graph_file(graph, graph_options)
+        reader = _Reader(Roster.of(prepared), said=[said])
+    read = []
+    for file, own in map(_with_options, _listed(partitions)):
+        if prepared is not None and isinstance(file, str) and not own and _is_attribute(file, prepared):
+            read.append(file)
+            continue
+        try:
+            read.append(reader.read(file, PartitionOptions(**{**common, **own})))
+        except InputError as error:
+            message = re.sub(rf"(?<!\S)(?=({'|'.join(_SHARED)})=)", "partition_", str(error))
+            raise InputError(message) from error.__cause__
+    return Files(reader.finish(prepared), read)
+
+
+def _listed(partitions: Any) -> Iterable[PartitionFile]:
+    return [partitions] if isinstance(partitions, str | Path) else partitions
+
+
+def _with_options(item: PartitionFile) -> tuple[FilePath, Mapping[str, Any]]:
+    return item if isinstance(item, tuple) else (item, {})
+
+
+def _is_attribute(name: str, graph: PreparedGraph) -> bool:
+    with naming(name):
+        path = Path(name).expanduser()
+        is_file = path.exists() and not path.is_dir()
+        if is_file and name in graph.attributes:
+            raise InputError(
+                f"it is both a file and a node attribute; write ./{name} for the file, or rename it"
+            )
+        if not is_file and name not in graph.attributes:
+            known = a_few(graph.attributes, len(graph.attributes), shown=10) or "none"
+            raise InputError(
+                f"there is no such file or node attribute; the graph's node attributes are: {known}"
+            )
+    return not is_file
+
+
+@dataclass
+class _Reader:
+    """Reads partitions of one set of nodes, and keeps what there is to say about them."""
+
+    roster: Roster | None
+    said: list[str] = field(default_factory=list)
+    strangers: dict[Hashable, None] = field(default_factory=dict)
+
+    def read(self, path: FilePath, options: PartitionOptions) -> Any:
+        with naming(path):
+            assignment = read_assignment(path, options, self.roster)
+            nodes: Any = assignment.ids or vertex_numbers(len(assignment.labels))
+            if self.roster is not None:
+                nodes, strangers = match(assignment, self.roster)
+                self.strangers.update(dict.fromkeys(strangers))
+            else:
+                # Without a graph, later files are held to this one.
+                first = list(dict.fromkeys(nodes))
+                others = [each for each in assignment.other_ids if len(each) == len(first)]
+                attributes = dict(zip(("id", "label", "name"), others, strict=False))
+                self.roster = Roster(first, attributes, assignment.ids is None, str(path))
+            parts, said = as_partition(nodes, assignment.labels)
+        self.said.append(f"{path}: " + "; ".join([said, *assignment.remarks]))
+        return parts
+
+    def finish(self, graph: PreparedGraph | None) -> Any:
+        """Log the one line, and return the graph with the nodes that only partitions have."""
+        if graph is not None and self.strangers:
+            graph = with_isolated(graph, list(self.strangers))
+            self.said.append(f"Added {len(self.strangers):,} isolated nodes that only a partition has")
+        logger.info("Read %s.", ". ".join(self.said))
+        return graph

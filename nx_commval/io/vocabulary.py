@@ -1,0 +1,54 @@
+"""What people call the columns of edge lists and of partition tables."""
+
+import re
+from collections.abc import Sequence
+
+SOURCE = re.compile(r"(source|src|from|start|origin|sender)(node|vertex)?(id|name)?|node(from|source)")
+TARGET = re.compile(
+    r"(target|tgt|dst|dest|destination|to|end|receiver|recipient)(node|vertex)?(id|name)?|node(to|target)"
+)
+#: The two ends where they are only numbered: node1 and node2, id_a and id_b.
+END = re.compile(r"(node|vertex|id|nodeid|name|user|gene|protein|person|author|actor)[12ab]")
+WEIGHT = re.compile(r"(edge)?weights?|w|wt|wgt|strength|value|count")
+#: Numbers beside an edge that are surely not its weight.
+NOT_WEIGHT = re.compile(r"|(edge)?(id|key|index|label|type|kind)|.*(time|date|year).*|ts?")
+#: In order of preference.
+NODE = (
+    re.compile(r"(node|vertex)(id|name)?s?"),
+    re.compile(r"id|barcodes?|cell(id)?"),
+    re.compile(r"(shared)?name|member|(user|gene|protein|person|author|actor)(id|name)?"),
+    re.compile(r"index"),
+)
+COMMUNITY = re.compile(
+    r"(community|comm|cluster|module|group|partition|class|block|membership|modularityclass)(id|label|number)?"
+    r"|communities|(seurat)?clusters|louvain|leiden"
+)
+_OTHER = re.compile(r"labels?|flow|type|club|category|truth")
+_NUMBER = re.compile(r"[-+]?(\d[\d.,]*+|[.,]\d++)([eE][-+]?\d++)?", re.ASCII)
+
+
+def plain(name: object) -> str:
+    """Return a column's name without case, punctuation or a unit in brackets."""
+    return re.sub(r"[\W_]+|(?<=\w) ?\(\w*\)", "", str(name)).casefold()
+
+
+def named(pattern: re.Pattern[str], names: Sequence[object]) -> list[int]:
+    """Return the places of the names that a pattern describes."""
+    return [place for place, name in enumerate(names) if pattern.fullmatch(plain(name))]
+
+
+def known_names(cells: Sequence[str]) -> int:
+    """Count the cells that are usual names of columns, and too long to be a toy graph's nodes."""
+    patterns = (SOURCE, TARGET, WEIGHT, *NODE, COMMUNITY, _OTHER)
+    names = {plain(cell) for cell in cells[:100]}
+    return sum(len(name) > 1 and any(pattern.fullmatch(name) for pattern in patterns) for name in names)
+
+
+def is_heading(cells: Sequence[str]) -> bool:
+    """Tell whether a row reads as the names of columns, whatever stands below it."""
+    return known_names(cells) >= 2 and not is_number(cells[0])
+
+
+def is_number(cell: str) -> bool:
+    """Tell whether a cell is a number in any usual spelling."""
+    return bool(_NUMBER.fullmatch(cell))

@@ -1,0 +1,184 @@
+"""Writes files whole or not at all."""
+
+import csv
+import gzip
+import io
+import json
+import os
+import secrets
+import shutil
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from numbers import Real
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from nx_commval.errors import InputError
+from nx_commval.graph import prepare
+from nx_commval.io.assignment import Assignment, typed_label
+from nx_commval.io.attributed import as_id
+from nx_commval.io.cells import guard_cell
+from nx_commval.io.faults import FilePath, naming, shown
+from nx_commval.io.matching import Roster, match
+from nx_commval.partition import read_covers
+
+Membership = tuple[str, int | str | None]
+
+
+@contextmanager
+def atomic_output(path: FilePath, *, inputs: Iterable[FilePath] = ()) -> Iterator[IO[bytes]]:
+    """Open a binary file that takes the place of ``path`` only once the block has ended without an error.
+
+    Parameters
+    ----------
+    path : str or path
+        Where the result goes.
+    inputs : sequence of paths
+        Files that must not be overwritten, under whatever name or link. Those that do not exist are ignored.
+
+    Examples
+    --------
+    >>> import tempfile, pathlib
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     with atomic_output(pathlib.Path(folder, "out.txt")) as file:
+    ...         _ = file.write(b"all of it")
+    ...     pathlib.Path(folder, "out.txt").read_text()
+    'all of it'
+    """
+    with naming(path):
+        given = Path(path).expanduser()
+        for each in map(os.path.expanduser, inputs):
+            if given.exists() and os.path.exists(each) and given.samefile(each):
+                raise InputError(f"it is the input {each}, which is never overwritten; choose another name")
+        if given.exists() and not (given.is_file() and os.access(given, os.W_OK)):
+            raise InputError("it is read-only, or no ordinary file; choose another name")
+        target = given.resolve()
+        draft = target.with_name(f".{secrets.token_hex(8)}.part")
+        file = draft.open("xb")
+    try:
+        with file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+            with naming(path):
+                file.flush()
+                os.fsync(file.fileno())
+        with naming(path):
+            draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_partition(
+    parts: Any, path: FilePath, *, graph: Any = None, inputs: Iterable[FilePath] = ()
+) -> None:
+    """Write a partition so that `read_partition` gives it back, whatever its ids.
+
+    The file is written whole or not at all. Text that a spreadsheet would run as a formula gets an
+    apostrophe in front, which `read_partition` takes off.
+
+    Parameters
+    ----------
+    parts : partition
+        In any accepted form. Communities may overlap, and nodes may have none.
+    path : str or path
+        The suffix chooses the format: .json, .clu (Pajek, in the graph's order), .tsv, or else CSV.
+        A further .gz compresses it.
+    graph : graph, optional
+        Needed where ``parts`` does not name its nodes.
+    inputs : sequence of paths
+        Files that must not be overwritten.
+
+    Examples
+    --------
+    >>> import tempfile, pathlib, nx_commval as cv
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "groups.csv")
+    ...     cv.write_partition([{"=a"}, {"NA"}], path)
+    ...     cv.read_partition(path).to_dict()
+    {'=a': 0, 'NA': 1}
+    """
+    name = Path(path).name.lower()
+    suffix = Path(name.removesuffix(".gz")).suffix
+    with naming(path):
+        memberships = _memberships(parts, graph)
+        if suffix == ".json":
+            text = _as_json(memberships)
+        elif suffix == ".clu":
+            text = _as_clu(memberships, graph)
+        elif suffix in (".parquet", ".xlsx", ".gml", ".graphml", ".gexf", ".zip"):
+            raise InputError("a partition is written as .csv, .tsv, .json or .clu")
+        else:
+            text = _as_table(memberships, "\t" if suffix == ".tsv" else ",")
+        try:
+            data = text.encode()
+        except UnicodeEncodeError as error:
+            raise InputError(
+                f"{shown(text[error.start])} is no character of UTF-8; write to a .json file"
+            ) from None
+    with atomic_output(path, inputs=inputs) as file, naming(path):
+        file.write(gzip.compress(data, mtime=0) if name.endswith(".gz") else data)
+
+
+def _memberships(parts: Any, graph: Any) -> list[Membership]:
+    """Return an id and a label for each membership, in the nodes' order; None for a node that has none."""
+    nodes, (cover,) = read_covers([parts], None if graph is None else prepare(graph), "keep")
+    ids = list(map(as_id, nodes.names))
+    if not ids:
+        raise InputError("the partition has no nodes")
+    if len(set(ids)) < len(ids):
+        raise InputError('some nodes are spelled alike, as 1 and "1" are, so a file cannot tell them apart')
+    rows = np.arange(len(ids)) if cover.rows is None else cover.rows
+    rows, codes = rows[cover.codes >= 0], cover.codes[cover.codes >= 0]
+    lacking = np.setdiff1d(np.arange(len(ids)), rows)
+    rows, codes = np.r_[rows, lacking], np.r_[codes, np.full(len(lacking), -1)]
+    order = np.argsort(rows, kind="stable")
+    labels = [*_plain_labels(cover.names), None]
+    pairs = dict.fromkeys(zip(rows[order].tolist(), codes[order].tolist(), strict=True))
+    return [(ids[row], labels[code]) for row, code in pairs]
+
+
+def _plain_labels(names: Sequence[Hashable]) -> Sequence[int | str]:
+    """Return labels as whole numbers and text; if that makes two alike, number them."""
+    labels = [
+        int(name) if isinstance(name, Real) and abs(name) < 10**17 and name % 1 == 0 else str(name)  # type: ignore[call-overload, operator]
+        for name in names
+    ]
+    return labels if len(set(labels)) == len(labels) else range(len(labels))
+
+
+def _as_table(memberships: Sequence[Membership], delimiter: str) -> str:
+    def cell(label: int | str | None) -> int | str | None:
+        # The apostrophe also marks text, such as NA or 1, that would be read back as something else.
+        if isinstance(label, str) and (
+            label[:1] == "'" or not typed_label(label) == label == guard_cell(label)
+        ):
+            return f"'{label}"
+        return label
+
+    cell_of = {label: cell(label) for label in {label for _, label in memberships}}
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    writer.writerow(["node", "community"])
+    writer.writerows((guard_cell(node), cell_of[label]) for node, label in memberships)
+    return text.getvalue()
+
+
+def _as_json(memberships: Sequence[Membership]) -> str:
+    records = ",\n".join(json.dumps({"node": node, "community": label}) for node, label in memberships)
+    return f"[\n{records}\n]\n"
+
+
+def _as_clu(memberships: Sequence[Membership], graph: Any) -> str:
+    if graph is None:
+        raise InputError("a .clu file gives labels in the order of a graph's nodes; pass graph=")
+    labels = [label for _, label in memberships]
+    if None in labels or len(dict(memberships)) < len(labels):
+        raise InputError("a .clu file needs exactly one community for each node; write to a .csv file")
+    # Reading must put each label back on its node, and an edge list's nodes go by their numbers.
+    order = match(Assignment(None, labels, pajek_numbers=True), Roster.of(prepare(graph)))[0]
+    label_of = dict(memberships)
+    number_of = {label: number for number, label in enumerate(dict.fromkeys(labels), 1)}
+    return f"*Vertices {len(labels)}\n" + "".join(f"{number_of[label_of[as_id(node)]]}\n" for node in order)
