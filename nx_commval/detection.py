@@ -4,12 +4,15 @@ import random
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from nx_commval.arrays import ROUNDING, Ints
-from nx_commval.graph import PreparedGraph
+from nx_commval.graph import EdgeList, PreparedGraph
+from nx_commval.graph.matrices import with_values
 from nx_commval.graph.prepared import Edges
 
 if TYPE_CHECKING:
@@ -17,6 +20,8 @@ if TYPE_CHECKING:
 
 #: Whatever `numpy.random.default_rng` takes.
 Seed = int | np.random.SeedSequence | np.random.Generator | None
+
+SWAPS_PER_EDGE = 10
 
 # igraph has one generator for the whole process, so seeded blocks take turns.
 _LOCK = threading.RLock()
@@ -102,3 +107,48 @@ def leiden(graph: PreparedGraph, *, resolution: float = 1.0, seed: Seed, iterati
         while iterations is None and (better := run(found.membership)).quality > found.quality + ROUNDING:
             found = better
     return np.array(found.membership, np.int32)[graph.identities.rank]
+
+
+def random_graph(degrees: Ints, seed: Seed) -> list[tuple[int, int]]:
+    """Return the edges, lower end first, of a random simple graph with these degrees. One must exist."""
+    import igraph
+
+    graph = igraph.Graph.Realize_Degree_Sequence(degrees.tolist(), method="largest")
+    _swap_edges(graph, seed)
+    return graph.get_edgelist()
+
+
+def rewired(graph: PreparedGraph, seed: Seed) -> PreparedGraph:
+    """Return a random graph on the same nodes, with the same degrees, in and out.
+
+    Loops stay where they are. The other edges' weights, each with its length, are dealt out at random.
+    """
+    rng, size = np.random.default_rng(seed), len(graph)
+    sources, targets, weights = graph.remember("ranked_edges", lambda: ranked_edges(graph))
+    row_of = np.argsort(graph.identities.rank)
+    moving = np.flatnonzero(sources != targets)
+    swapped = _build(size, Edges(sources[moving], targets[moving], weights[moving]), graph.directed)
+    _swap_edges(swapped, rng)
+    ends = np.column_stack([sources, targets])
+    ends[rng.permutation(moving)] = np.array(swapped.get_edgelist(), np.int64).reshape(-1, 2)
+    edges = EdgeList(range(size), row_of[ends[:, 0]], row_of[ends[:, 1]], directed=graph.directed)
+
+    def moved(matrix: csr_array) -> csr_array:
+        # Through the edges' numbers, since a stored length of 0 would be dropped from a sum.
+        numbered = edges.matrix(np.arange(1.0, len(ends) + 1))
+        values = matrix[row_of[sources], row_of[targets]]
+        return with_values(numbered, np.asarray(values, np.float64)[numbered.data.astype(np.int64) - 1])
+
+    return replace(
+        graph,
+        adjacency=edges.matrix(weights),
+        lengths=None if graph.lengths is None else moved(graph.lengths),
+        multiplicity=None,
+    )
+
+
+def _swap_edges(graph: "igraph.Graph", seed: Seed) -> None:
+    # igraph refuses graphs with fewer than 4 nodes, where there is nothing to swap.
+    if graph.vcount() >= 4 and graph.ecount() >= 2:
+        with seeded(seed):
+            graph.rewire(SWAPS_PER_EDGE * graph.ecount())

@@ -1,0 +1,6 @@
+"""Graphs whose communities are known: the paper's real ones, and two seeded benchmarks."""
+
+from nx_commval.datasets.dataset import Dataset
+from nx_commval.datasets.generators import girvan_newman, lfr
+
+__all__ = ["Dataset", "girvan_newman", "lfr"]

@@ -1,0 +1,1 @@
+"""Matplotlib figures. Each function takes ``ax=`` and returns the axes."""
