@@ -1,0 +1,74 @@
+"""Reads candidate partitions, and keeps each distinct one once, in an order of their own."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+
+from nx_commval.arrays import Ints
+from nx_commval.errors import UndefinedScoreError
+from nx_commval.graph import Nodes
+from nx_commval.partition import Partition, keyed_partitions, read_partitions
+from nx_commval.scoring.call import Call
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Partitions of one graph. Nothing in `distinct` depends on the order of the candidates or the nodes."""
+
+    #: The call on the nodes that every candidate covers.
+    call: Call
+    #: The candidates as they were given, by key.
+    given: dict[Hashable, Any]
+    #: The whole graph's nodes, and each candidate on them.
+    nodes: Nodes
+    aligned: dict[Hashable, Partition]
+    #: From coarse to fine, on the nodes of `call`.
+    distinct: list[Partition]
+    #: For each distinct partition, the keys that it was listed under, least first.
+    keys: list[list[Hashable]]
+
+    @classmethod
+    def read(cls, call: Call, candidates: Any) -> "Candidates":
+        """Read a mapping, sequence or DataFrame of partitions in any form."""
+        given = {
+            key: list(parts) if isinstance(parts, Iterator) else parts
+            for key, parts in keyed_partitions(candidates).items()
+        }
+        nodes, aligned = read_partitions(given.values(), call.graph, call.unassigned)
+        call, shared = call.covering(_on_shared_nodes(aligned), nodes)
+        keys, by_identity = list(given), np.argsort(call.graph.identities.rank)
+        found: dict[tuple[int, int, bytes], tuple[Partition, list[Hashable]]] = {}
+        for place in np.argsort(Nodes(keys).rank).tolist():
+            partition = shared[place]
+            signature = partition.k, -partition.pairs_together, _digest(partition, by_identity)
+            found.setdefault(signature, (partition, []))[1].append(keys[place])
+        in_order = [found[signature] for signature in sorted(found)]
+        return cls(
+            call,
+            given,
+            nodes,
+            dict(zip(keys, aligned, strict=True)),
+            [partition for partition, _ in in_order],
+            [copies for _, copies in in_order],
+        )
+
+
+def _on_shared_nodes(partitions: Sequence[Partition]) -> Sequence[Partition]:
+    """A candidate must not gain by leaving out the nodes that are hard to place."""
+    if all(partition.complete for partition in partitions):
+        return partitions
+    shared = np.logical_and.reduce([partition.labels >= 0 for partition in partitions])
+    if not shared.any():
+        raise UndefinedScoreError("no node has a community in all the partitions")
+    return [Partition.from_codes(np.where(shared, each.labels, -1), each.names) for each in partitions]
+
+
+def _digest(partition: Partition, by_identity: Ints) -> bytes:
+    """Name each community by its first member, so that the labels do not matter."""
+    labels = partition.labels[by_identity]
+    first = np.full(partition.k, partition.n, "<i8")
+    np.minimum.at(first, labels, np.arange(partition.n))
+    return blake2b(first[labels].tobytes(), digest_size=16).digest()

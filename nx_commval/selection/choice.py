@@ -1,0 +1,164 @@
+"""Chooses among candidate partitions, with no ground truth."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Unpack
+
+import numpy as np
+
+from nx_commval.agreement import find_index, pairwise_scores
+from nx_commval.arrays import Floats
+from nx_commval.criteria.labels import Criterion, NameOrFunction
+from nx_commval.errors import InputError, UndefinedScoreError
+from nx_commval.graph import PreparedGraph
+from nx_commval.graph.matrices import symmetric_copy
+from nx_commval.scoring.call import Call, Options, Scores, documented
+from nx_commval.scoring.table import DEFAULT_CRITERIA, partition_index, score_all
+from nx_commval.selection import rule
+from nx_commval.selection.candidates import Candidates
+from nx_commval.selection.reasons import explain
+from nx_commval.selection.resolutions import run_sweep
+from nx_commval.selection.result import Selection, labels_by_node
+
+_OWN_COLUMNS = ("communities", "stability", "merit", "rank")
+
+
+@documented
+def select(
+    G: Any,
+    candidates: Any = None,
+    *,
+    by: NameOrFunction | None = None,
+    criteria: NameOrFunction | Iterable[NameOrFunction] | None = None,
+    proximity: NameOrFunction | None = None,
+    centroid: NameOrFunction = "medoid",
+    seed: int | None = 0,
+    **options: Unpack[Options],
+) -> Selection:
+    """Choose the partition to use, with no ground truth.
+
+    The candidate with the greatest product of modularity and stability wins.
+
+    One community and all singletons never win. Under ``unassigned="drop"`` the candidates are compared on
+    the nodes that all of them cover.
+
+    Parameters
+    ----------
+    G : graph
+        Anything that `prepare` takes.
+    candidates : mapping, sequence or DataFrame, optional
+        Partitions in any form and order: by key, by position, or as columns of labels. The default is
+        ``sweep(G)``.
+    by : str or callable, optional
+        Choose by this criterion alone, such as ``"ZIndex' TO"``, in its own direction.
+    criteria : sequence of str or callable, optional
+        Further columns for the table, which do not change the choice. The default is that of `evaluate`,
+        or none on a directed graph.
+    proximity : str or callable, optional
+        The proximity for labels that name none.
+    {centroid}
+    seed : int, optional
+        Seeds the sweep, where there are no candidates.
+    {options}
+
+    Returns
+    -------
+    Selection
+
+    Raises
+    ------
+    UndefinedScoreError
+        If no candidate can win.
+
+    Examples
+    --------
+    >>> import networkx as nx, nx_commval as cv
+    >>> G = nx.ring_of_cliques(4, 5)
+    >>> candidates = {size: {node: node // size for node in G} for size in (2, 5, 10, 20)}
+    >>> cv.select(G, candidates).best
+    5
+    >>> len(cv.select(G).communities)
+    4
+    """
+    import pandas as pd
+
+    call = Call.of(G, centroid, **options)
+    deciding = None if by is None else Criterion.of(by, proximity)
+    columns = _criteria(call.graph, deciding, criteria, proximity)
+    read = Candidates.read(call, run_sweep(call, seed=seed) if candidates is None else candidates)
+    sizes = np.array([partition.k for partition in read.distinct])
+    proper = (sizes > 1) & (sizes < len(read.call.graph))
+    if not proper.any():
+        raise UndefinedScoreError("every candidate is one community or all singletons, so none can win")
+
+    scores = score_all(read.call, read.distinct, columns)
+    figures = {criterion.label: scores.values[:, column] for column, criterion in enumerate(columns)}
+    agreement = pairwise_scores(
+        read.distinct, find_index("ari"), n_jobs=call.workers.n_jobs, progress=call.workers.progress
+    )
+    figures["stability"], figures["merit"] = rule.judge(figures["Q"], sizes, proper, agreement)
+
+    label = "merit" if deciding is None else deciding.label
+    signed = figures[label] * (1 if deciding is None or deciding.higher_is_better else -1)
+    ranked = _ranked(np.where(proper, signed, np.nan), figures["Q"])
+    if not ranked:
+        column = 0 if deciding is None else list(figures).index(label)
+        why = scores.reasons[int(proper.argmax()), column]
+        raise UndefinedScoreError(f"{columns[column].label} is undefined on every candidate: {why}")
+    others = rule.other_scales(ranked, sizes, figures["stability"], figures["Q"], agreement)
+
+    rows = [place for place, keys in enumerate(read.keys) for _ in keys]
+    index = partition_index(key for keys in read.keys for key in keys)
+    rank = pd.Series(range(1, len(ranked) + 1), ranked, dtype="Int64")
+    distinct = pd.DataFrame({"communities": sizes, **figures}).assign(rank=rank)
+    table = distinct.take(rows).set_axis(index)
+    table.attrs = _attributes(read, columns, scores)
+    names = [keys[0] for keys in read.keys]
+    best = names[ranked[0]]
+    return Selection(
+        best=best,
+        labels=labels_by_node(read.nodes, read.aligned[best]),
+        table=table,
+        alternatives=[names[place] for place in others],
+        reason=explain(distinct, names, label, ranked, others, agreement),
+        by=label,
+        candidates=read.given,
+        agreement=pd.DataFrame(agreement[np.ix_(rows, rows)], index, index.copy()),
+    )
+
+
+def _criteria(
+    graph: PreparedGraph, deciding: Criterion | None, shown: Any, proximity: NameOrFunction | None
+) -> list[Criterion]:
+    """Modularity comes first, since the rule and the ties need it."""
+    if shown is None:
+        one_way = graph.directed and symmetric_copy(graph.adjacency) is None
+        shown = () if one_way else DEFAULT_CRITERIA
+    wanted = [Criterion.of("Q"), *Criterion.several(shown, proximity), *([deciding] if deciding else [])]
+    for criterion in wanted:
+        if criterion.label in _OWN_COLUMNS:
+            raise InputError(f"the table has its own column {criterion.label!r}; rename the criterion")
+    return list({criterion.label: criterion for criterion in wanted}.values())
+
+
+def _ranked(values: Floats, modularity: Floats) -> list[int]:
+    """Best first, without the NaNs. Ties go to the greater modularity, then to the coarser."""
+    order = np.lexsort((-_rounded(modularity), -_rounded(values)))
+    return order[~np.isnan(values[order])].tolist()
+
+
+def _rounded(values: Floats) -> Floats:
+    """Hide the rounding that the order of the nodes leaves in a sum."""
+    mantissa, exponent = np.frexp(values)
+    return np.ldexp(mantissa.round(12), exponent)
+
+
+def _attributes(read: Candidates, columns: Sequence[Criterion], scores: Scores) -> dict[Any, Any]:
+    directions = {criterion.label: criterion.higher_is_better for criterion in columns}
+    return {
+        "higher_is_better": directions | {"stability": True, "merit": True},
+        "undefined": [
+            {"partition": key, "column": columns[column].label, "reason": reason}
+            for (row, column), reason in sorted(scores.reasons.items())
+            for key in read.keys[row]
+        ],
+    }

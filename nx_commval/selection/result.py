@@ -1,0 +1,90 @@
+"""What `select` returns."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from html import escape
+from textwrap import fill
+from typing import TYPE_CHECKING, Any
+
+from nx_commval.graph import Nodes
+from nx_commval.partition import Partition
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ROWS_SHOWN = 5
+
+
+def labels_by_node(nodes: Nodes, partition: Partition) -> "pd.Series":
+    """Return the name of each node's community, leaving out the nodes that have none."""
+    import pandas as pd
+
+    labels = pd.Series(partition.index().take(partition.labels), nodes.index(), name="community")
+    return labels if partition.complete else labels[partition.labels >= 0]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Selection:
+    """The candidate that `select` chose, and why. It is itself a partition to every function here.
+
+    Attributes
+    ----------
+    best : hashable
+        The chosen candidate's key, column or position. Of identical candidates, the least key.
+    labels : pandas.Series
+        Its community for each node.
+    table : pandas.DataFrame
+        A row for each candidate, from coarse to fine: "communities", the criteria, "stability", "merit"
+        (the default rule's figure) and "rank". Identical candidates share a rank; one that cannot win has
+        none. ``attrs`` are those of `evaluate`.
+    alternatives : list
+        The key of the best candidate at each other stable scale, the best first.
+    reason : str
+        The choice in words.
+    by : str
+        The column of the table that decided.
+    candidates : dict
+        All the candidates by key, as they were given.
+    agreement : pandas.DataFrame
+        The adjusted Rand index of every two candidates, in the table's order.
+    """
+
+    best: Hashable
+    labels: "pd.Series"
+    table: "pd.DataFrame"
+    alternatives: list[Hashable]
+    reason: str
+    by: str
+    candidates: dict[Hashable, Any]
+    agreement: "pd.DataFrame"
+
+    @property
+    def partition(self) -> Any:
+        """The chosen candidate, as it was given."""
+        return self.candidates[self.best]
+
+    @property
+    def communities(self) -> list[set[Hashable]]:
+        """The chosen candidate as sets of nodes, which is the form that NetworkX takes."""
+        members: dict[Hashable, set[Hashable]] = {}
+        for node, label in self.labels.items():
+            members.setdefault(label, set()).add(node)
+        return list(members.values())
+
+    def __repr__(self) -> str:
+        shown = self._leaders().to_string(float_format="{:.3f}".format, index_names=False)
+        return f"{self._headline()}\n{fill(self.reason, 100)}\n\n{shown}"
+
+    def _repr_html_(self) -> str:
+        shown = self._leaders().to_html(float_format="{:.3f}".format, index_names=False, escape=True)
+        return f"<p><b>{escape(self._headline())}</b><br>{escape(self.reason)}</p>\n{shown}"
+
+    def _headline(self) -> str:
+        return f"Selection: {self.best}"
+
+    def _leaders(self) -> "pd.DataFrame":
+        """The first few ranks and the alternatives, each once."""
+        ranked = self.table.dropna(subset="rank").sort_values("rank", kind="stable").drop_duplicates("rank")
+        shown = [place < ROWS_SHOWN or key in self.alternatives for place, key in enumerate(ranked.index)]
+        leaders = ranked[shown]
+        return leaders.set_axis([str(key) for key in leaders.index])
