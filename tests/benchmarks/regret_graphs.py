@@ -1,0 +1,153 @@
+"""The labelled graphs of the regret benchmark, their two halves, and their candidates.
+
+Rules may be tried on the tuning half only. Within each kind, the graphs go to the two halves in turn.
+"""
+
+from functools import partial
+
+import numpy as np
+
+import nx_commval as cv
+from nx_commval.detection import seeded, to_igraph
+from nx_commval.partition import read_partitions
+from tests.benchmarks import graphs
+from tests.shared import SHARED
+
+HALVES = ("tuning", "held-out")
+#: Walktrap's time and memory grow with the square of this.
+MOST_WALKTRAP_NODES = 10_000
+
+
+def real(path, labels="value", weight="weight"):
+    graph = cv.read_graph(SHARED / "data" / path, weight=weight)
+    truth = labels if labels == "value" else cv.read_partition(SHARED / "data" / labels, graph=graph)
+    return graph, truth
+
+
+def planted(n, degree, mixing, sizes, weighted=False, *, seed):
+    adjacency, labels = graphs.planted(n, degree=degree, mixing=mixing, sizes=sizes, seed=seed)
+    return graphs.with_real_weights(adjacency, seed) if weighted else adjacency, labels
+
+
+def lfr(n, degree, mixing, sizes, *, seed):
+    data = cv.datasets.lfr(
+        n, mixing=mixing, mean_degree=degree, min_size=sizes[0], max_size=sizes[1], seed=seed
+    )
+    return data.graph, data.truth
+
+
+def knn(n, clusters, dimensions, spread, uneven=False, *, seed):
+    """Uneven blobs have sizes in proportion to 1, 1/2, 1/3, ..., as cell types roughly do."""
+    from sklearn.neighbors import kneighbors_graph
+
+    rng = np.random.default_rng(seed)
+    shares = 1 / np.arange(1, clusters + 1) if uneven else np.ones(clusters)
+    labels = rng.choice(clusters, n, p=shares / shares.sum())
+    points = spread * rng.normal(size=(clusters, dimensions))[labels] + rng.normal(size=(n, dimensions))
+    return graphs.from_edges(*kneighbors_graph(points, 15).nonzero(), n), labels
+
+
+# In order of size. com-dblp's groups overlap and github has none, so neither has an ARI.
+_REAL = {
+    "strike": ("classic/strike.zip", "classic/strike.zip"),
+    "karate": ("classic/wkarate.gml", "value", "value"),
+    "polbooks": ("classic/polbooks.gml",),
+    "football": ("classic/football.gml",),
+    "email-eu-core": (
+        "real/email-eu-core/email-Eu-core.txt",
+        "real/email-eu-core/email-Eu-core-department-labels.txt",
+    ),
+    "polblogs": ("classic/polblogs.gml",),
+    "cora": ("real/cora/cora_edgelist.txt", "real/cora/cora_labels.txt"),
+    "lastfm-asia": ("real/lastfm-asia/lastfm_asia_edges.csv", "real/lastfm-asia/lastfm_asia_target.csv"),
+    "cora-full": ("real/cora-full/cora.edges", "real/cora-full/cora.clusters"),
+    "as-caida": ("real/as-caida/as.edges", "real/as-caida/as.clusters"),
+}
+# Nodes, mean degree, mixing, community sizes, and whether the edges have weights.
+_PLANTED = [
+    (1000, 16, 0.3, (100, 400)),
+    (1500, 16, 0.35, (100, 500)),
+    (2000, 12, 0.3, (10, 50)),
+    (2500, 12, 0.25, (10, 60)),
+    (3000, 16, 0.3, (20, 200), True),
+    (3500, 16, 0.3, (15, 150), True),
+    (5000, 16, 0.5, (20, 100)),
+    (6000, 16, 0.45, (20, 120)),
+    (8000, 16, 0.3, (20, 1000)),
+    (10000, 16, 0.4, (20, 500)),
+]
+_LFR = [
+    (100, 5, 0.1, (5, 50)),
+    (200, 6, 0.2, (5, 50)),
+    (1000, 20, 0.3, (10, 50)),
+    (1000, 20, 0.4, (20, 100)),
+    (1000, 15, 0.6, (20, 100)),
+    (1000, 15, 0.55, (10, 50)),
+    (2000, 8, 0.3, (20, 400)),
+    (3000, 8, 0.35, (20, 300)),
+    (5000, 20, 0.5, (10, 50)),
+    (5000, 20, 0.6, (20, 100)),
+]
+# Points, blobs, dimensions, the spread of the centres, and whether the blobs differ in size.
+_KNN = [
+    (1000, 3, 4, 3.0),
+    (1500, 4, 3, 4.0),
+    (2000, 8, 2, 8.0),
+    (2500, 6, 2, 7.0),
+    (3000, 10, 10, 1.5, True),
+    (3500, 12, 8, 2.0, True),
+    (4000, 60, 6, 3.0),
+    (5000, 80, 8, 2.0),
+    (6000, 15, 4, 4.0, True),
+    (8000, 20, 6, 3.0, True),
+]
+
+
+def _name(kind, settings):
+    n, second, third, fourth, *flag = settings
+    if kind == "kNN":
+        return f"kNN {n}, {second} {'uneven ' * bool(flag)}blobs in {third}-d"
+    return f"{kind} {n}, μ {third}, sizes {fourth[0]}-{fourth[1]}{', weighted' * bool(flag)}"
+
+
+def graphs_of(half):
+    """Yield the kind and name of each graph in one half, and a function that returns it with its truth."""
+    turn = HALVES.index(half)
+    for name, files in list(_REAL.items())[turn::2]:
+        yield "real", name, partial(real, *files)
+    for kind, make, listed in (("planted", planted, _PLANTED), ("LFR", lfr, _LFR), ("kNN", knn, _KNN)):
+        for seed, settings in list(enumerate(listed))[turn::2]:
+            yield kind, _name(kind, settings), partial(make, *settings, seed=seed)
+
+
+def prepared(make):
+    """Return a graph, and its true labels in row order."""
+    G, truth = make()
+    graph = cv.prepare(G)
+    return graph, read_partitions([truth], graph)[1][0].labels
+
+
+def swept(graph):
+    return {run: labels.to_numpy() for run, labels in cv.sweep(graph, n_jobs=1).items()}
+
+
+def mixed(graph):
+    """Return two runs of Louvain, Infomap and label propagation, one of Walktrap, and three random ones."""
+    converted = to_igraph(graph)
+    weights = "weight" if "weight" in converted.es.attributes() else None
+    found = {}
+    for seed in range(2):
+        with seeded(seed):
+            found[f"louvain {seed}"] = converted.community_multilevel(weights)
+            found[f"infomap {seed}"] = converted.community_infomap(weights, trials=1)
+            found[f"propagation {seed}"] = converted.community_label_propagation(weights)
+    if len(graph) <= MOST_WALKTRAP_NODES:
+        found["walktrap"] = converted.community_walktrap(weights).as_clustering()
+    candidates = {name: np.array(each.membership)[graph.identities.rank] for name, each in found.items()}
+    rng = np.random.default_rng(0)
+    for k in (2, len(found["louvain 0"]), round(len(graph) ** 0.5)):
+        candidates[f"random {len(candidates)}"] = rng.integers(k, size=len(graph))
+    return candidates
+
+
+CANDIDATES = {"sweep": swept, "mixed": mixed}
