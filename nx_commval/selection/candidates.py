@@ -1,13 +1,15 @@
 """Reads candidate partitions, and keeps each distinct one once, in an order of their own."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any
 
 import numpy as np
 
-from nx_commval.arrays import Ints
+from nx_commval.agreement import Comparison, adjusted_rand
+from nx_commval.agreement.many import workers_for
+from nx_commval.arrays import Floats, Ints
 from nx_commval.errors import UndefinedScoreError
 from nx_commval.graph import Nodes
 from nx_commval.partition import Partition, keyed_partitions, read_partitions
@@ -29,6 +31,7 @@ class Candidates:
     distinct: list[Partition]
     #: For each distinct partition, the keys that it was listed under, least first.
     keys: list[list[Hashable]]
+    _agreement: dict[int, Floats] = field(default_factory=dict, init=False)
 
     @classmethod
     def read(cls, call: Call, candidates: Any) -> "Candidates":
@@ -54,6 +57,24 @@ class Candidates:
             [partition for partition, _ in in_order],
             [copies for _, copies in in_order],
         )
+
+    @property
+    def rows(self) -> list[int]:
+        """The place in `distinct` of each key, as `keys` lists them."""
+        return [place for place, copies in enumerate(self.keys) for _ in copies]
+
+    def agreement_with(self, place: int) -> Floats:
+        """Return the ARI of each distinct partition with one of them. The rule needs only a few of these."""
+        if place not in self._agreement:
+            workers = workers_for(len(self.call.graph), self.call.workers.n_jobs, self.call.workers.progress)
+            found = workers.map(agreement_of, self.distinct, self.distinct[place], description="stability")
+            self._agreement[place] = np.array(list(found))
+        return self._agreement[place]
+
+
+def agreement_of(u: Partition, v: Partition) -> float:
+    """Return the ARI of two aligned partitions."""
+    return adjusted_rand(Comparison().table(u, v))
 
 
 def _on_shared_nodes(partitions: Sequence[Partition]) -> Sequence[Partition]:

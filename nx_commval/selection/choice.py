@@ -5,7 +5,6 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from nx_commval.agreement import find_index, pairwise_scores
 from nx_commval.arrays import Floats
 from nx_commval.criteria.labels import Criterion, NameOrFunction
 from nx_commval.errors import InputError, UndefinedScoreError
@@ -17,7 +16,7 @@ from nx_commval.selection import rule
 from nx_commval.selection.candidates import Candidates
 from nx_commval.selection.reasons import explain
 from nx_commval.selection.resolutions import run_sweep
-from nx_commval.selection.result import Selection, labels_by_node
+from nx_commval.selection.result import Selection
 
 _OWN_COLUMNS = ("communities", "stability", "merit", "rank")
 
@@ -36,7 +35,10 @@ def select(
 ) -> Selection:
     """Choose the partition to use, with no ground truth.
 
-    The candidate with the greatest product of modularity and stability wins.
+    At each resolution, the candidate with the greatest modularity at that resolution leads, unless one
+    community or a modularity of 0 is as good. A candidate's stability is its mean adjusted Rand index with
+    the leaders, over the tenfold range of resolutions (on a log scale) that suits it best. The greatest
+    product of plain modularity and stability wins.
 
     One community and all singletons never win. Under ``unassigned="drop"`` the candidates are compared on
     the nodes that all of them cover.
@@ -90,39 +92,29 @@ def select(
     if not proper.any():
         raise UndefinedScoreError("every candidate is one community or all singletons, so none can win")
 
-    scores = score_all(read.call, read.distinct, columns)
+    scores = score_all(read.call, read.distinct, [*columns, Criterion.of("Coverage")])
+    if np.isnan(scores.values[:, 0]).any():
+        raise UndefinedScoreError(scores.reasons[0, 0])
     figures = {criterion.label: scores.values[:, column] for column, criterion in enumerate(columns)}
-    agreement = pairwise_scores(
-        read.distinct, find_index("ari"), n_jobs=call.workers.n_jobs, progress=call.workers.progress
-    )
-    figures["stability"], figures["merit"] = rule.judge(figures["Q"], sizes, proper, agreement)
+    leaders = rule.leads(scores.values[:, -1], figures["Q"])
+    figures["stability"] = rule.stability(leaders, read.agreement_with, len(sizes))
+    figures["merit"] = rule.merit(figures["Q"], figures["stability"])
 
     label = "merit" if deciding is None else deciding.label
     signed = figures[label] * (1 if deciding is None or deciding.higher_is_better else -1)
     ranked = _ranked(np.where(proper, signed, np.nan), figures["Q"])
     if not ranked:
-        column = 0 if deciding is None else list(figures).index(label)
-        why = scores.reasons[int(proper.argmax()), column]
-        raise UndefinedScoreError(f"{columns[column].label} is undefined on every candidate: {why}")
-    others = rule.other_scales(ranked, sizes, figures["stability"], figures["Q"], agreement)
+        why = scores.reasons[int(proper.argmax()), list(figures).index(label)]
+        raise UndefinedScoreError(f"{label} is undefined on every candidate: {why}")
+    others = rule.other_scales(ranked, figures["stability"], figures["merit"], read.agreement_with)
 
-    rows = [place for place, keys in enumerate(read.keys) for _ in keys]
-    index = partition_index(key for keys in read.keys for key in keys)
     rank = pd.Series(range(1, len(ranked) + 1), ranked, dtype="Int64")
     distinct = pd.DataFrame({"communities": sizes, **figures}).assign(rank=rank)
-    table = distinct.take(rows).set_axis(index)
+    table = distinct.take(read.rows).set_axis(partition_index(key for keys in read.keys for key in keys))
     table.attrs = _attributes(read, columns, scores)
-    names = [keys[0] for keys in read.keys]
-    best = names[ranked[0]]
+    best, *alternatives = (read.keys[place][0] for place in [ranked[0], *others])
     return Selection(
-        best=best,
-        labels=labels_by_node(read.nodes, read.aligned[best]),
-        table=table,
-        alternatives=[names[place] for place in others],
-        reason=explain(distinct, names, label, ranked, others, agreement),
-        by=label,
-        candidates=read.given,
-        agreement=pd.DataFrame(agreement[np.ix_(rows, rows)], index, index.copy()),
+        best, table, alternatives, explain(read, distinct, label, ranked, others, leaders), label, read
     )
 
 

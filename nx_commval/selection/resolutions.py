@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 RESOLUTIONS = 30
 #: The range grows from 1 by this factor, at most so many times each way.
 PROBE_FACTOR, MOST_PROBES = 3.0, 12
-#: igraph holds the interpreter's lock, so only processes help, and on fewer edges they cost more than they save.
+#: igraph holds the interpreter's lock, so only processes help; on fewer edges they cost more than they save.
 EDGES_WORTH_PROCESSES = 200_000
 
 

@@ -2,12 +2,16 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from html import escape
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from nx_commval.graph import Nodes
 from nx_commval.partition import Partition
+from nx_commval.selection.candidates import Candidates
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,6 +27,14 @@ def labels_by_node(nodes: Nodes, partition: Partition) -> "pd.Series":
     return labels if partition.complete else labels[partition.labels >= 0]
 
 
+def node_sets(labels: "pd.Series") -> list[set[Hashable]]:
+    """Return the nodes that have each label."""
+    members: dict[Hashable, set[Hashable]] = {}
+    for node, label in labels.items():
+        members.setdefault(label, set()).add(node)
+    return list(members.values())
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Selection:
     """The candidate that `select` chose, and why. It is itself a partition to every function here.
@@ -31,8 +43,6 @@ class Selection:
     ----------
     best : hashable
         The chosen candidate's key, column or position. Of identical candidates, the least key.
-    labels : pandas.Series
-        Its community for each node.
     table : pandas.DataFrame
         A row for each candidate, from coarse to fine: "communities", the criteria, "stability", "merit"
         (the default rule's figure) and "rank". Identical candidates share a rank; one that cannot win has
@@ -43,20 +53,33 @@ class Selection:
         The choice in words.
     by : str
         The column of the table that decided.
-    candidates : dict
-        All the candidates by key, as they were given.
-    agreement : pandas.DataFrame
-        The adjusted Rand index of every two candidates, in the table's order.
     """
 
     best: Hashable
-    labels: "pd.Series"
     table: "pd.DataFrame"
     alternatives: list[Hashable]
     reason: str
     by: str
-    candidates: dict[Hashable, Any]
-    agreement: "pd.DataFrame"
+    _read: Candidates
+
+    @property
+    def candidates(self) -> dict[Hashable, Any]:
+        """All the candidates by key, as they were given."""
+        return self._read.given
+
+    @cached_property
+    def labels(self) -> "pd.Series":
+        """The chosen candidate as a Series of labels by node."""
+        return labels_by_node(self._read.nodes, self._read.aligned[self.best])
+
+    @cached_property
+    def agreement(self) -> "pd.DataFrame":
+        """The adjusted Rand index of every two candidates, in the table's order."""
+        import pandas as pd
+
+        rows = self._read.rows
+        matrix = np.array([self._read.agreement_with(place)[rows] for place in rows])
+        return pd.DataFrame(matrix, self.table.index, self.table.index)
 
     @property
     def partition(self) -> Any:
@@ -66,10 +89,7 @@ class Selection:
     @property
     def communities(self) -> list[set[Hashable]]:
         """The chosen candidate as sets of nodes, which is the form that NetworkX takes."""
-        members: dict[Hashable, set[Hashable]] = {}
-        for node, label in self.labels.items():
-            members.setdefault(label, set()).add(node)
-        return list(members.values())
+        return node_sets(self.labels)
 
     def __repr__(self) -> str:
         shown = self._leaders().to_string(float_format="{:.3f}".format, index_names=False)
