@@ -5,12 +5,12 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from nx_commval.io.vocabulary import is_number
+from nx_commval.io.vocabulary import ERROR_CELLS, is_number
 from nx_commval.partition import Communities
 from nx_commval.partition.codes import is_missing
 
 _INTEGER = re.compile(r"(0|-?[1-9][0-9]{0,17})([.,]0+)?")
-_SCIENTIFIC = re.compile(r"-?[0-9]\.[0-9]+e\+0[0-9]")
+_SCIENTIFIC = re.compile(r"-?[0-9](\.[0-9]+)?[eE]\+0[0-9]")
 _MISSING = re.compile(r"#?n/?a|<na>|nan|null|none|", re.IGNORECASE)
 
 
@@ -36,13 +36,13 @@ def typed_label(cell: str, among_numbers: bool = True) -> int | str | None:
         return int(whole[1])
     if _SCIENTIFIC.fullmatch(cell) and float(cell).is_integer():
         return int(float(cell))
-    return None if not cell or (among_numbers and _MISSING.fullmatch(cell)) else cell
+    return None if not cell or cell in ERROR_CELLS or (among_numbers and _MISSING.fullmatch(cell)) else cell
 
 
 def typed_labels(cells: Sequence[str]) -> list[int | str | None]:
     """Read a column of labels. NA is no community among numbers, and North America among words."""
     distinct = set(cells)
-    among_numbers = all(is_number(cell) or _MISSING.fullmatch(cell) for cell in distinct)
+    among_numbers = all(is_number(cell) or _MISSING.fullmatch(cell) for cell in distinct - ERROR_CELLS)
     label_of = {cell: typed_label(cell, among_numbers) for cell in distinct}
     return list(map(label_of.__getitem__, cells))
 

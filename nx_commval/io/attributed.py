@@ -1,25 +1,16 @@
-"""Formats whose nodes and edges carry named attributes: GML, GraphML, GEXF and node-link JSON."""
+"""What the formats share whose nodes and edges carry named attributes."""
 
-import html
-import io
-import json
-import re
-import tempfile
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
-from xml.parsers import expat
 
 import numpy as np
 import pyarrow as pa
 
 from nx_commval.errors import InputError, a_few
-from nx_commval.io.faults import at_line, parsing, shown
-from nx_commval.io.limits import check_brackets, check_depth
+from nx_commval.io.faults import shown
 from nx_commval.io.listing import Listing
 from nx_commval.io.options import GraphOptions
-from nx_commval.io.source import Source
 from nx_commval.io.vocabulary import NOT_WEIGHT, plain
 from nx_commval.io.weights import read_weights
 
@@ -50,110 +41,14 @@ def as_columns(records: Sequence[Mapping[str, Any]], defaults: Mapping[str, Any]
     return {name: [record.get(name, defaults.get(name)) for record in records] for name in names}
 
 
-def read_gml(source: Source, options: GraphOptions) -> Listing:
-    """Read GML. Nodes go by their labels, as in NetworkX, where those tell them apart."""
-    check_brackets(source.text, rb'"[^"]*+"?|#.*')
-    if re.search(rb'\bnode\s*\[\s*id\s+"|\s(?i:[-+]?nan)\s', source.text):
-        # igraph is far faster, but takes only numbers for ids, and cannot tell NaN from no value.
-        import networkx as nx
-
-        text = re.sub(r"\bgraph\s*\[", "graph [ multigraph 1 ", source.text.decode(), count=1)
-        with parsing("GML"):
-            graph = nx.parse_gml(text, label="id")
-        listing = _from_networkx(graph, options)
-    else:
-        listing = _from_igraph(source.text, options)
-    return _renamed(listing, ("label", "name"))
-
-
-def _from_igraph(gml: bytes, options: GraphOptions) -> Listing:
-    import igraph
-
-    with tempfile.TemporaryDirectory() as folder, parsing("GML"):
-        Path(folder, "graph.gml").write_bytes(gml + b"\n")
-        graph = igraph.Graph.Read_GML(str(Path(folder, "graph.gml")))
-        of_nodes, of_edges = (
-            {name: list(map(_gml_value, items[name])) for name in items.attributes()}
-            for items in (graph.vs, graph.es)
-        )
-    ids = distinct_ids(of_nodes.get("id")) or list(map(str, range(graph.vcount())))
-    return _listing(ids, graph.get_edgelist(), of_nodes, of_edges, graph.is_directed(), options)
-
-
-def _gml_value(value: Any) -> Any:
-    """Undo what igraph does: it has only floats, fills gaps with NaN or "", and leaves &#233; alone."""
-    if isinstance(value, str):
-        return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), value) or None
-    return None if value != value else int(value) if value.is_integer() else value
-
-
-def read_graphml(source: Source, options: GraphOptions) -> Listing:
-    """Read GraphML. Nodes go by their ids, or by their names if the ids are igraph's n0, n1, ..."""
-    import networkx as nx
-
-    with parsing("GraphML"):
-        graph = nx.read_graphml(_checked_xml(source), force_multigraph=True)
-    listing = _from_networkx(graph, options)
-    numbered = all(name == f"n{row}" for row, name in enumerate(listing.nodes))
-    return _renamed(listing, ("name",)) if numbered else listing
-
-
-def read_gexf(source: Source, options: GraphOptions) -> Listing:
-    """Read GEXF. Nodes go by their ids."""
-    import networkx as nx
-
-    with parsing("GEXF"):
-        # The versions agree on nodes and edges, but NetworkX knows only some spellings of their namespaces.
-        xml = re.sub(
-            rb"""https?://(www\.)?gexf\.net/1\.\d(draft)?(?=["'])""",
-            b"http://www.gexf.net/1.2draft",
-            _checked_xml(source).getvalue(),
-        )
-        graph = nx.read_gexf(io.BytesIO(xml))
-    return _from_networkx(graph, options)
-
-
-def _checked_xml(source: Source) -> io.BytesIO:
-    """Return XML that has no entities to expand or fetch, and that a reader will not silently cut short."""
-    xml = source.data.lstrip()
-    parser, depth, seen = expat.ParserCreate(), 0, set()
-
-    def enter(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal depth
-        depth += 1
-        check_depth(depth)
-        if tag in ("node", "edge") or (tag == "graph" and depth == 2):
-            needed = {"node": ("id",), "edge": ("source", "target"), "graph": ()}[tag]
-            if not all(name in attributes for name in needed):
-                raise at_line(parser.CurrentLineNumber, f"each {tag} needs its {' and '.join(needed)}")
-            key = (tag, *map(attributes.get, needed), tag == "edge" and attributes.get("id"))
-            if key in seen:
-                raise at_line(parser.CurrentLineNumber, f"a second {tag} {shown(attributes.get('id', ''))}")
-            if key[-1] is not None:
-                seen.add(key)
-
-    def leave(tag: str) -> None:
-        nonlocal depth
-        depth -= 1
-
-    def refuse(*declaration: object) -> None:
-        raise at_line(
-            parser.CurrentLineNumber, "XML that declares entities or default attributes is not read"
-        )
-
-    parser.StartElementHandler, parser.EndElementHandler = enter, leave
-    parser.EntityDeclHandler = parser.AttlistDeclHandler = refuse
-    parser.Parse(xml, True)
-    return io.BytesIO(xml)
-
-
-def _from_networkx(graph: Any, options: GraphOptions) -> Listing:
+def from_networkx(graph: Any, options: GraphOptions) -> Listing:
+    """Return the listing of a graph that NetworkX has read."""
     row_of = {node: row for row, node in enumerate(graph)}
     edges = list(graph.edges(data=True))
     defaults = [graph.graph.get(name) for name in ("node_default", "edge_default")]
     defaults = [each if isinstance(each, dict) else None for each in defaults]
-    return _listing(
-        _node_ids(list(graph)),
+    return listing_of(
+        node_ids(list(graph)),
         [(row_of[source], row_of[target]) for source, target, _ in edges],
         as_columns([data for _, data in graph.nodes(data=True)], defaults[0]),
         as_columns([data for _, _, data in edges], defaults[1]),
@@ -162,71 +57,8 @@ def _from_networkx(graph: Any, options: GraphOptions) -> Listing:
     )
 
 
-def load_json(source: Source) -> Any:
-    """Return the value that a JSON file holds."""
-
-    def unrepeated(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        mapping = dict(pairs)
-        if len(mapping) < len(pairs):
-            key = Counter(key for key, _ in pairs).most_common(1)[0][0]
-            raise InputError(f"the key {shown(key)} occurs twice in one object")
-        return mapping
-
-    check_brackets(source.text, rb'"(?:[^"\\]++|\\.)*+"?')
-    with parsing("JSON"):
-        return json.loads(source.text, object_pairs_hook=unrepeated)
-
-
-def read_node_link(source: Source, options: GraphOptions) -> Listing:
-    """Read the JSON of D3, NetworkX and Cytoscape.js."""
-    return from_node_link(load_json(source), options)
-
-
-def from_node_link(document: Any, options: GraphOptions) -> Listing:
-    """Read nodes, and links that refer to their ids or to their positions."""
-    holder = document.get("elements", document) if isinstance(document, dict) else None
-    if not isinstance(holder, dict) or "nodes" not in holder or not holder.keys() & {"links", "edges"}:
-        raise InputError('a graph in JSON is an object with "nodes", and "links" or "edges"')
-    of_nodes = as_columns(_records(holder["nodes"], "id"))
-    links = _records(holder.get("links", holder.get("edges")), "source")
-    of_edges = as_columns(links)
-    sources, targets = (
-        of_edges.pop(name, None) or of_edges.pop(other, [None] * len(links))
-        for name, other in (("source", "from"), ("target", "to"))
-    )
-    key = next((name for name in ("id", "key") if name in of_nodes), None)
-    ids = _node_ids(of_nodes[key]) if key else distinct_ids(of_nodes.get("name"))
-    ids = ids or list(map(str, range(len(holder["nodes"]))))
-    ends = [*sources, *targets]
-    row_of = {name: row for row, name in enumerate(ids)}
-    rows = [None if end is None else row_of.get(as_id(end)) for end in ends]
-    # Numbers are positions unless the nodes have ids that they can mean.
-    numbered = key is not None and any(name.isdigit() for name in ids)
-    if not numbered and all(type(end) is int and 0 <= end < len(ids) for end in ends):
-        rows = ends
-    if None in rows:
-        place = rows.index(None)
-        raise InputError(f"link {place % len(links) + 1} ends at {shown(ends[place])}, which is no node")
-    pairs = zip(rows[: len(links)], rows[len(links) :], strict=True)
-    return _listing(ids, pairs, of_nodes, of_edges, document.get("directed") is not False, options)
-
-
-def _records(items: Any, key: str) -> list[dict[str, Any]]:
-    if not isinstance(items, list):
-        raise InputError("the nodes and the links of a graph in JSON must be lists")
-    records = []
-    for item in items:
-        if key == "source" and isinstance(item, list):
-            item = dict(zip(("source", "target", "weight"), item, strict=False))
-        record = item if isinstance(item, dict) else {key: item}
-        for nested in ("data", "attributes"):
-            if isinstance(record.get(nested), dict):
-                record = {**record.pop(nested), **record}
-        records.append(record)
-    return records
-
-
-def _node_ids(values: Sequence[Any]) -> list[str]:
+def node_ids(values: Sequence[Any]) -> list[str]:
+    """Return the ids of the nodes, once they are known to tell them apart."""
     ids = distinct_ids(values)
     if ids is None:
         if any(value is None for value in values):
@@ -237,7 +69,8 @@ def _node_ids(values: Sequence[Any]) -> list[str]:
     return ids
 
 
-def _renamed(listing: Listing, attributes: Iterable[str]) -> Listing:
+def renamed(listing: Listing, attributes: Iterable[str]) -> Listing:
+    """Name the nodes by the first of these attributes that tells them apart, if any does."""
     for attribute in attributes:
         names = distinct_ids(listing.attributes.get(attribute))
         if names:
@@ -246,7 +79,7 @@ def _renamed(listing: Listing, attributes: Iterable[str]) -> Listing:
     return listing
 
 
-def _listing(
+def listing_of(
     ids: list[str],
     pairs: Iterable[Any],
     of_nodes: Columns,
@@ -254,6 +87,7 @@ def _listing(
     arcs: bool,
     options: GraphOptions,
 ) -> Listing:
+    """Return the listing of these pairs of rows, with the weights that the options ask for."""
     sources, targets = np.array(list(pairs), np.int32).reshape(-1, 2).T
     listing = Listing(ids, sources, targets, attributes=of_nodes, arcs=arcs)
     if options.weight is None:

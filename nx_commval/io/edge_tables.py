@@ -13,7 +13,7 @@ from nx_commval.errors import InputError
 from nx_commval.io import vocabulary
 from nx_commval.io.listing import Listing
 from nx_commval.io.options import GraphOptions
-from nx_commval.io.sheet import Sheet, has_gaps, read_sheet
+from nx_commval.io.sheet import Sheet, read_sheet
 from nx_commval.io.source import Source
 from nx_commval.io.table import Table, read_parquet, read_table
 from nx_commval.io.vocabulary import is_number, named
@@ -51,6 +51,7 @@ def _without_dictionaries(sheet: Sheet, weight: object) -> Sheet:
 
 def _read_edges(table: Table, options: GraphOptions) -> Listing:
     ends = _ends(table, options)
+    _check_spelled_alike(table, ends)
     nodes, sources, targets = _number_nodes(*map(table.ids, ends))
     listing = Listing(nodes, sources, targets, mirrors=True, ordered=False, remarks=table.remarks)
     place = _weight_column(table, ends, options)
@@ -93,7 +94,9 @@ def _ends(table: Table, options: GraphOptions) -> tuple[int, int]:
     if options.weight not in ("weight", None):
         others.add(table.find("weight", options.weight))
     free = [place for place in range(len(names)) if place not in others or len(names) == 2]
-    if len(free) == 2 or (len(free) == 3 == len(names)):
+    if "weight" in map(vocabulary.plain, names) and len(names) == 2:
+        free = []
+    if len(free) == 2 or (len(free) == 3 == len(names)) or (free[:2] == [0, 1] and 2 in others):
         return (free[1], free[0]) if free[1] in sources or free[0] in targets else (free[0], free[1])
     raise InputError(
         f"cannot tell which columns are an edge's ends; {table.listed()}. Pass source= and target="
@@ -141,6 +144,18 @@ def _unnamed_weight(table: Table, rest: list[int]) -> int:
     return place
 
 
+def _check_spelled_alike(table: Table, ends: tuple[int, int]) -> None:
+    """Refuse 7 in one column and 7.0 in the other, as pandas leaves them: they would be two nodes."""
+    heads = [table.columns[place][:100].to_pylist() for place in ends]
+    for whole, pointed in (heads, heads[::-1]):
+        if all(map(str.isdigit, whole)) and all(re.fullmatch(r"\d+\.0+", cell) for cell in pointed):
+            raise table.fault(
+                0,
+                f"ids are text, and one column has {whole[0]} where the other has {pointed[0]}; "
+                "save both as whole numbers",
+            )
+
+
 def _check_no_counts(table: Table, listing: Listing) -> None:
     """Refuse a first row that may be no edge, but the numbers of nodes and of edges."""
     first = [column[0].as_py() for column in table.columns if column[0].as_py()]
@@ -149,9 +164,8 @@ def _check_no_counts(table: Table, listing: Listing) -> None:
         return
     nodes = np.count_nonzero(np.bincount(np.r_[listing.sources[1:], listing.targets[1:]]))
     if first[0] == str(nodes):
-        hint = "" if any(map(has_gaps, table.columns)) else "pass header=True to skip it, or "
         raise table.fault(
-            0, f"it may be an edge, or count the nodes and edges; {hint or 'remove it, or '}pass header=False"
+            0, "it may be an edge, or count the nodes and edges; remove it, or pass header=False"
         )
 
 

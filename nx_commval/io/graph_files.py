@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from nx_commval.errors import InputError
-from nx_commval.io import attributed, edge_tables, matrices, neighbour_lists, pajek
+from nx_commval.io import edge_tables, gml, matrices, neighbour_lists, node_link, pajek, xml_graphs
 from nx_commval.io.faults import FilePath, naming
 from nx_commval.io.formats import detect
 from nx_commval.io.listing import FileGraph, Listing, assemble
@@ -13,10 +13,10 @@ from nx_commval.io.source import Source, load
 READERS: dict[str, Callable[[Source, GraphOptions], Listing]] = {
     "edgelist": edge_tables.read_edge_list,
     "parquet": edge_tables.read_parquet_edges,
-    "gml": attributed.read_gml,
-    "graphml": attributed.read_graphml,
-    "gexf": attributed.read_gexf,
-    "json": attributed.read_node_link,
+    "gml": gml.read_gml,
+    "graphml": xml_graphs.read_graphml,
+    "gexf": xml_graphs.read_gexf,
+    "json": node_link.read_node_link,
     "pajek": pajek.read_pajek,
     "mtx": matrices.read_matrix_market,
     "npz": matrices.read_npz,

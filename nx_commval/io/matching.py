@@ -1,19 +1,25 @@
 """Matches the ids in a partition file to a graph's nodes, or to another file's."""
 
 import re
+import unicodedata
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from nx_commval.errors import InputError, a_few
-from nx_commval.graph import PreparedGraph
+from nx_commval.graph import PreparedGraph, prepare
 from nx_commval.io.assignment import Assignment
 from nx_commval.io.attributed import as_id, distinct_ids
 from nx_commval.io.pajek import VERTEX
 from nx_commval.io.partition_files import ALIASES
 
 _NUMERAL = re.compile(r"0|[1-9][0-9]{0,17}")
+
+
+def for_nodes(graph: Any) -> PreparedGraph:
+    """Prepare a graph whose weights do not matter, and so need not be valid."""
+    return graph if isinstance(graph, PreparedGraph) else prepare(graph, weight=None)
 
 
 @dataclass
@@ -28,8 +34,9 @@ class Roster:
     owner: str = "the graph"
 
     @classmethod
-    def of(cls, graph: PreparedGraph) -> "Roster":
-        """Return a graph's nodes."""
+    def of(cls, graph: Any) -> "Roster":
+        """Return the nodes of a graph in any holder."""
+        graph = for_nodes(graph)
         return cls(graph.nodes, graph.attributes, getattr(graph, "ordered", True))
 
     @cached_property
@@ -45,6 +52,9 @@ class Roster:
     def spellings(self) -> Iterator[tuple[str | None, dict[str, Hashable]]]:
         """Yield each node by its id, and then by each attribute that tells the nodes apart."""
         yield None, self.node_of
+        composed = {unicodedata.normalize("NFC", name): node for name, node in self.node_of.items()}
+        if len(composed) == len(self.node_of):
+            yield None, composed
         for alias in ALIASES:
             ids = distinct_ids(self.attributes.get(alias))
             if ids:
@@ -66,8 +76,7 @@ def vertex_numbers(count: int, first: int = 1) -> list[str]:
 def match(assignment: Assignment, roster: Roster) -> tuple[list[Hashable], list[Hashable]]:
     """Return the node of each membership, and those among them that the roster lacks."""
     if assignment.ids is None:
-        ids = _by_position(assignment, roster)
-        node_of = roster.node_of
+        ids, node_of = _by_position(assignment, roster)
     else:
         ids, node_of = _best_spelling(assignment, assignment.ids, roster)
     strangers = [name for name in dict.fromkeys(ids) if name not in node_of]
@@ -77,7 +86,8 @@ def match(assignment: Assignment, roster: Roster) -> tuple[list[Hashable], list[
         if 2 * len(strangers) > distinct or any(name in roster.node_of for name in strangers):
             raise InputError(
                 f"{len(strangers):,} of its {distinct:,} ids do not match: it has "
-                f"{a_few(strangers, len(strangers), 3)}, and {roster.owner} has {a_few(node_of, len(node_of), 3)}. "
+                f"{a_few(strangers, len(strangers), 3)}, and {roster.owner} has "
+                f"{a_few(node_of, len(node_of), 3)}. "
                 "Ids are compared as text; if they are in another column, pass node="
             )
     return [node_of.get(name, name) for name in ids], list(strangers)
@@ -114,28 +124,31 @@ def _check_shift(ids: set[str], node_of: Mapping[str, Hashable], owner: str) -> 
         if sum(str(number + shift) in node_of for number in numbers) == most:
             theirs = [int(name) for name in node_of if _NUMERAL.fullmatch(name)] or [0]
             raise InputError(
-                f"its ids are off by one: they run from {min(numbers)} to {max(numbers)}, and those of {owner} "
+                f"its ids are off by one: they run from {min(numbers)} to {max(numbers)}, and those "
+                f"of {owner} "
                 f"from {min(theirs)} to {max(theirs)}. Number both from 0, or both from 1"
             )
 
 
-def _by_position(assignment: Assignment, roster: Roster) -> list[str]:
+def _by_position(assignment: Assignment, roster: Roster) -> tuple[list[str], dict[str, Hashable]]:
+    """Return the ids that bare labels belong to, and the nodes by such ids."""
     count, ids = len(assignment.labels), list(roster.node_of)
-    numberings = [
-        each for each in (vertex_numbers(count), vertex_numbers(count, 0)) if set(each).issuperset(ids)
-    ]
-    if roster.ordered and count == len(ids):
-        if VERTEX in roster.attributes or not numberings or ids in numberings:
-            return ids
-        problem = "the nodes are numbered in one order and listed in another"
-    elif roster.ordered or count < len(ids) or count > 2 * len(ids):
+    # An edge list leaves isolated nodes out, so there may be more labels than nodes.
+    if not len(ids) <= count <= len(ids) * (1 if roster.ordered else 2):
         raise InputError(f"it has {count:,} labels, but {roster.owner} has {len(ids):,} nodes")
-    elif len(numberings) == 1 or (numberings and assignment.pajek_numbers):
-        return numberings[0]
-    elif numberings:
-        problem = "they may count from 0 or from 1"
+    numberings = [vertex_numbers(count), vertex_numbers(count, 0)]
+    if roster.ordered:
+        if VERTEX in roster.attributes or ids in numberings or set(ids) not in map(set, numberings):
+            return ids, roster.node_of
+        problem = "the nodes are numbered in one order and listed in another"
     else:
         problem = f"the nodes of {roster.owner} have no order, and are not numbered from 0 or 1 to match"
+        for _, node_of in roster.spellings():
+            fitting = [each for each in numberings if set(each).issuperset(node_of)]
+            if len(fitting) == 1 or (fitting and assignment.pajek_numbers):
+                return fitting[0], node_of
+            if fitting:
+                problem = "they may count from 0 or from 1"
     raise InputError(
         f"it gives {count:,} labels by position, but {problem}; put each node's id before its label"
     )

@@ -9,11 +9,12 @@ import pyarrow as pa
 from nx_commval.errors import InputError, a_few
 from nx_commval.io import pajek, vocabulary
 from nx_commval.io.assignment import Assignment, typed_labels
-from nx_commval.io.attributed import as_columns, as_id, distinct_ids, from_node_link, load_json
+from nx_commval.io.attributed import as_columns, as_id, distinct_ids
 from nx_commval.io.faults import FilePath, at_line, shown
 from nx_commval.io.formats import PARTITION_FORMATS, detect
 from nx_commval.io.graph_files import READERS
 from nx_commval.io.listing import Listing
+from nx_commval.io.node_link import from_node_link, load_json
 from nx_commval.io.options import GraphOptions, PartitionOptions
 from nx_commval.io.partition_tables import from_table, read_rows
 from nx_commval.io.source import Source, load

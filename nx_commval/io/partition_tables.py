@@ -8,10 +8,11 @@ from nx_commval.io import vocabulary
 from nx_commval.io.assignment import Assignment, typed_labels
 from nx_commval.io.cells import unguard_cell
 from nx_commval.io.faults import at_line
+from nx_commval.io.header import evident_header, title_rows
 from nx_commval.io.options import PartitionOptions
-from nx_commval.io.sheet import Row, Sheet, read_sheet
+from nx_commval.io.sheet import BLANK, Row, Sheet, read_sheet
 from nx_commval.io.source import Source
-from nx_commval.io.table import Table, evident_header, read_table, title_rows
+from nx_commval.io.table import Table, read_table
 from nx_commval.io.vocabulary import is_heading, is_number, known_names, named, plain
 
 
@@ -26,7 +27,7 @@ def read_rows(source: Source, options: PartitionOptions, nodes: Container[str] |
         layout = layout or _layout(rows, nodes)
         if layout != "table":
             return _READERS[layout](rows, options)
-    assignment = from_table(read_table(sheet, options.header, nodes), options)
+    assignment = from_table(read_table(sheet, options.header, nodes), options, nodes)
     assignment.pajek_numbers = source.suffix == ".clu"
     return assignment
 
@@ -44,7 +45,14 @@ def _is_table(sheet: Sheet, options: PartitionOptions) -> bool:
         return True
     if options.header is False or len(first.cells) < width - 1:
         return False
-    return options.column in first.cells or bool(evident_header(first, below))
+    if (
+        sheet.delimiter == BLANK
+        and len({len(row.cells) for row in below}) > 1
+        and not known_names(first.cells)
+    ):
+        return False
+    header = evident_header(first, below)
+    return options.column in first.cells or bool(header or (header is None and known_names(first.cells[:2])))
 
 
 def _below_title(sheet: Sheet, options: PartitionOptions) -> list[Row]:
@@ -119,14 +127,16 @@ def _read_labels(rows: Sequence[Row], options: PartitionOptions) -> Assignment:
     cells = [row.cells[0] for row in rows]
     header = options.header
     if header is None:
-        header = bool(known_names(cells[:1])) and cells[0] not in cells[1:]
+        header = not is_number(cells[0]) and len(cells[0]) > 1 and cells[0] not in cells[1:]
+        if header and not known_names(cells[:1]):
+            raise at_line(rows[0].line, "it may be a label or a header; pass header=True or header=False")
     return Assignment(None, typed_labels(cells[header:]))
 
 
 _READERS = {"communities": _read_communities, "lfr": _read_lfr, "labels": _read_labels}
 
 
-def from_table(table: Table, options: PartitionOptions) -> Assignment:
+def from_table(table: Table, options: PartitionOptions, nodes: Container[str] | None = None) -> Assignment:
     """Read a table with a column of nodes and a column of labels."""
     names = table.names or []
     wanted = options.column
@@ -153,18 +163,44 @@ def from_table(table: Table, options: PartitionOptions) -> Assignment:
     if label == node:
         raise InputError(f"column= and node= must name two different columns; {table.listed()}")
     ids, cells = table.ids(node).to_pylist(), table.columns[label].to_pylist()
+    if table.edited and _ends_in_totals(ids, cells) and ids[-1] not in (nodes or ()):
+        table.remarks.append(f"skipped the row {ids[-1]!r}")
+        table.columns = [column[:-1] for column in table.columns]
+        ids, cells = ids[:-1], cells[:-1]
     assignment = Assignment(ids, typed_labels(cells), remarks=table.remarks)
-    if names == ["node", "community"]:
+    if table.guarded:
+        # Where a blank at the start counts, an apostrophe comes before it; any other was typed in later.
+        ids, cells = ([cell.strip() if cell[:1] == " " else cell for cell in each] for each in (ids, cells))
+        typed = zip(cells, typed_labels(cells), strict=True)
         assignment.ids = list(map(unguard_cell, ids))
-        typed = zip(cells, assignment.labels, strict=True)
         assignment.labels = [cell[1:] if cell.startswith("'") else each for cell, each in typed]
     if options.node is None and names:
         others = {*likely, *named(re.compile("label"), names), 0} - {node, label}
         spellings = (table.columns[place].to_pylist() for place in sorted(others))
         assignment.other_ids = [each for each in spellings if all(each) and len(set(each)) == len(set(ids))]
+    if table.edited and _are_lists(set(cells)):
+        held = [cell.split() or [""] for cell in cells]
+        assignment.ids = [name for name, labels in zip(ids, held, strict=True) for _ in labels]
+        assignment.labels, assignment.other_ids = (
+            typed_labels([each for labels in held for each in labels]),
+            [],
+        )
     if len(names) > 2:
         assignment.remarks.append(f"labels from the column {names[label]!r}")
     return assignment
+
+
+def _are_lists(cells: set[str]) -> bool:
+    """Tell whether cells such as ``1 4`` list the communities of a node, as LFR's do."""
+    lists = [cell.split() for cell in cells if " " in cell]
+    return bool(lists) and all(each.isdigit() and each in cells for labels in lists for each in labels)
+
+
+def _ends_in_totals(ids: Sequence[str], cells: Sequence[str]) -> bool:
+    if len(ids) < 3 or plain(ids[-1]) not in ("total", "totals", "grandtotal", "sum"):
+        return False
+    *labels, total = typed_labels(cells)
+    return total in (None, len(labels), sum(label for label in labels if isinstance(label, int)))
 
 
 def _counts(table: Table) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from nx_commval.errors import InputError, a_few
-from nx_commval.graph import PreparedGraph, prepare
+from nx_commval.graph import PreparedGraph
 from nx_commval.io.assignment import as_partition
 from nx_commval.io.faults import FilePath, naming
 from nx_commval.io.graph_files import read_graph_file
@@ -184,11 +184,12 @@ def read_partition(
         comments=comments,
         encoding=encoding,
     )
-    reader = _Reader(None if graph is None else Roster.of(prepare(graph)))
+    reader = _Reader(None if graph is None else Roster.of(graph))
     parts = reader.read(path, options)
     if reader.strangers:
         raise InputError(
-            f"{path}: it names nodes that the graph does not have: {a_few(reader.strangers, len(reader.strangers))}. "
+            f"{path}: it names nodes that the graph does not have: "
+            f"{a_few(reader.strangers, len(reader.strangers))}. "
             "To make them isolated nodes, list this file in partitions= of read_graph, or use io.read_files"
         )
     reader.finish(None)

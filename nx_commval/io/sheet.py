@@ -16,15 +16,15 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from nx_commval.errors import InputError
+from nx_commval.io.comments import MARKS, without_comments
 from nx_commval.io.faults import at_line, shown
 from nx_commval.io.source import Source
-from nx_commval.io.vocabulary import is_heading, is_number
+from nx_commval.io.vocabulary import is_number
 
 #: In order of preference. A blank stands for any run of spaces and tabs.
 _SEPARATORS = "\t;,|"
 BLANK = " "
 _HEAD_ROWS = 200
-_MARKED_LINE = re.compile(rb"^[ \t]*(#|%|//)(.*)", re.MULTILINE)
 
 
 class Row(NamedTuple):
@@ -53,6 +53,11 @@ class Sheet:
     def head(self) -> list[Row]:
         """The first rows."""
         return list(islice(self.rows(), _HEAD_ROWS))
+
+    @property
+    def quotes_names(self) -> bool:
+        """Whether it may come from R, which quotes names, and leaves the row names out of its header."""
+        return bool(re.search(rb'(?m)^"', self.text[:4096]))
 
     def rows(self, first_line: int = 1) -> Iterator[Row]:
         """Yield the rows that hold anything, one by one."""
@@ -138,7 +143,7 @@ def read_sheet(source: Source, delimiter: str | None, comments: bool | None) -> 
     delimiter = delimiter or _separator(text)
     caption = ""
     if comments is not False:
-        text, caption = _without_comments(text, delimiter, every=bool(comments))
+        text, caption = without_comments(text, delimiter, every=bool(comments))
     if delimiter == BLANK and b"\t" in text:
         text = text.replace(b"\t", b" ")
     sheet = Sheet(text, delimiter, caption=caption)
@@ -156,7 +161,7 @@ def _separator(text: bytes) -> str:
     """
     found = islice(re.finditer(rb"[^\n]*", text), 4 * _HEAD_ROWS)
     lines = [line for match in found if (line := match[0][:2000].decode(errors="ignore").strip(" "))]
-    lines = [line for line in lines if not line.startswith(("#", "%", "//"))] or lines
+    lines = [line for line in lines if not line.startswith(MARKS)] or lines
     lines = [re.sub(r'"[^"]*"|\{.*|(?<=[;\t])[-\d. ]+,\d+\b(?!,)| # .*', "0", line) for line in lines]
     kinds = [frozenset(_SEPARATORS).intersection(line) for line in lines]
     votes = Counter(kind for kind, line in zip(kinds, lines, strict=True) if kind or BLANK in line)
@@ -183,46 +188,3 @@ def _or_blank(delimiter: str, rows: list[str], lines: list[str]) -> str:
             f'a row such as {shown(rows[0])} has two readings; pass delimiter=" " or delimiter=","'
         )
     return delimiter
-
-
-def _without_comments(text: bytes, delimiter: str, every: bool) -> tuple[bytes, str]:
-    """Empty the lines that are comments, as opposed to rows whose first id is a #hashtag."""
-    # Comments are nearly always at the top, and the rest of a large file then needs no pattern matching.
-    last = max(text.rfind(mark) for mark in (b"#", b"%", b"/"))
-    if last < 0:
-        return text, ""
-    end = text.find(b"\n", last) % (len(text) + 1)
-    separator = None if delimiter == BLANK else delimiter
-
-    def cells(line: bytes) -> list[str]:
-        return [cell.strip() for cell in line.decode().split(separator)]
-
-    unmarked = re.finditer(rb"^(?![ \t]*(?:#|%|//))[^\n]*\S", text, re.MULTILINE)
-    first = list(islice(unmarked, 20))
-    sample = [cells(match[0]) for match in first]
-    numbered = bool(sample) and all(is_number(row[0]) for row in sample[1:] or sample)
-    widths = set(map(len, sample))
-    tagged = re.search(rb"\w" + re.escape(delimiter.encode()) + rb" *[#%]\w", text[: end + 1])
-    caption = ""
-
-    def emptied(match: re.Match[bytes]) -> bytes:
-        nonlocal caption
-        rest = match[2]
-        if not first or match.start() < first[0].start():
-            caption = rest.decode().strip("#% \t")
-        row = cells(rest)
-        if every or numbered or not re.match(rb"[^\s#%!=*-]", rest) or (widths and len(row) not in widths):
-            return b""
-        if len(row) < 2 or is_heading(row):
-            return b""
-        if tagged:
-            return match[0]
-        raise at_line(
-            text.count(b"\n", 0, match.start()) + 1,
-            f"{shown(match[0].decode())} may be a comment or a row; pass comments=True or comments=False",
-        )
-
-    top = _MARKED_LINE.sub(emptied, text[:end])
-    if delimiter == BLANK or numbered:
-        top = re.sub(rb'(?m)[ \t]#[ \t][^"\n]*$', b"", top)
-    return b"".join([top, memoryview(text)[end:]]), caption

@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import re
+import unicodedata
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -58,10 +59,11 @@ class Source:
 
     @cached_property
     def text(self) -> bytes:
-        """The text as UTF-8, with line feeds for line ends."""
+        """The text as UTF-8, with line feeds for line ends, and each accented letter spelled one way."""
         if b"\0" in self.utf8:
             raise InputError("it is not text; if it is UTF-16 without a byte-order mark, pass encoding=")
         text = self.utf8.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in self.utf8 else self.utf8
+        text = text if text.isascii() else unicodedata.normalize("NFC", text.decode()).encode()
         return text.removesuffix(b"\x1a")
 
     def lines(self) -> list[tuple[int, str]]:
@@ -116,7 +118,8 @@ def _unzip(name: PurePath, data: bytes) -> tuple[PurePath, bytes]:
             raise _workbook()
         if len(members) != 1:
             raise InputError(
-                f"the archive holds {len(members)} files ({a_few(members, len(members))}); unpack the one to read"
+                f"the archive holds {len(members)} files ({a_few(members, len(members))}); "
+                "unpack the one to read"
             )
         with archive.open(members[0]) as stream:
             return PurePath(members[0]), _drain(stream, packed)

@@ -1,8 +1,7 @@
 """Columns of text with or without names, and the choice of which row is the header."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import islice
@@ -12,13 +11,13 @@ import pyarrow.compute as pc
 
 from nx_commval.errors import InputError, a_few
 from nx_commval.io.faults import at_line, parsing, shown
+from nx_commval.io.header import evident_header, stands_out, title_rows
 from nx_commval.io.limits import check_size
-from nx_commval.io.sheet import BLANK, Row, Sheet, has_gaps
+from nx_commval.io.sheet import BLANK, Sheet, has_gaps
 from nx_commval.io.source import Source
-from nx_commval.io.vocabulary import END, is_heading, is_number, known_names, named, plain
+from nx_commval.io.vocabulary import END, ERROR_CELLS, is_heading, known_names, named, plain
 
 Column = str | int
-_MOST_TITLE_ROWS = 20
 
 
 @dataclass
@@ -31,6 +30,12 @@ class Table:
     #: Says where a row is in the file, for a message. It may read the file again.
     where: Callable[[int], str]
     delimiter: str = ","
+    #: People may have typed in it, or a spreadsheet may have saved it.
+    edited: bool = False
+    #: Some cell may begin with #.
+    has_hashes: bool = False
+    #: Its cells may be guarded against being run as formulas.
+    guarded: bool = False
     remarks: list[str] = field(default_factory=list)
 
     def fault(self, row: int, message: str) -> InputError:
@@ -61,6 +66,10 @@ class Table:
         column = self.columns[place]
         if has_gaps(column):
             raise self.fault(pc.index(column, "").as_py(), f"no node is named in column {place + 1}")
+        if self.edited and self.has_hashes:
+            row = pc.index(pc.is_in(column, pa.array(list(ERROR_CELLS))), True).as_py()
+            if row >= 0:
+                raise self.fault(row, f"{column[row]} is a spreadsheet's error, and no node")
         return column
 
 
@@ -95,30 +104,34 @@ def read_table(sheet: Sheet, header: bool | None, nodes: Container[str] | None =
     title = 0 if header is False else title_rows(sheet)
     first, *below = sheet.head[title:]
     if header is None:
-        header = evident_header(first, below)
+        is_node = nodes is not None and first.cells[0] in nodes and not is_heading(first.cells)
+        header = sheet.verbatim or (not is_node and evident_header(first, below))
     if header and not below:
         raise at_line(first.line, "there is a header and no row below it; if it is a row, pass header=False")
     start = below[0].line if header else first.line
     columns = sheet.columns(start)
-    if header is None and _may_be_header(first, below, columns):
-        if nodes is None:
+    if header is None and stands_out(first, below, columns):
+        if nodes is None and not known_names(first.cells):
             raise at_line(
                 first.line,
                 f"{a_few(first.cells, len(first.cells))} occur nowhere else, so they may name the columns; "
                 "pass header=True or header=False",
             )
-        if first.cells[0] not in nodes:
+        if nodes is None or not any(cell in nodes for cell in first.cells[:2]):
             header, start, columns = True, below[0].line, [column[1:] for column in columns]
 
     def where(row: int) -> str:
         rows = (each for each in sheet.rows(start) if not (header and each.cells == first.cells))
         return f"line {next(islice(rows, row, None), first).line}"
 
-    table = Table(None, columns, where, sheet.delimiter)
+    table = Table(
+        None, columns, where, sheet.delimiter, edited=not sheet.verbatim, has_hashes=b"#" in sheet.text
+    )
     if title:
         table.remarks.append(f"skipped the title {shown(' '.join(sheet.head[0].cells))}")
     if header:
         _name_columns(table, first.cells, sheet)
+        table.guarded = {"node", "community"} <= set(map(plain, first.cells))
     else:
         caption = sheet.caption.split(None if sheet.delimiter == BLANK else sheet.delimiter)
         if len(caption) == len(columns) and (is_heading(caption) or len(named(END, caption)) == 2):
@@ -126,83 +139,6 @@ def read_table(sheet: Sheet, header: bool | None, nodes: Container[str] | None =
     if not sheet.verbatim and b'"' in sheet.text:
         _check_quotes_closed(table)
     return table
-
-
-def title_rows(sheet: Sheet) -> int:
-    """Count the rows above the table."""
-    if sheet.verbatim:
-        return 0
-    rows = [row.cells for row in sheet.head]
-    width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
-    top = rows[: min(_MOST_TITLE_ROWS, len(rows) - 1)]
-    # Rows that begin with a number, or end with one, are data: no title lies below them.
-    for place, cells in enumerate(top):
-        if len(cells) > 1 and any(map(is_number, cells[:1] if place == 0 else (cells[0],))):
-            break
-        if (
-            is_heading(cells)
-            and len(cells) >= width - 1
-            and not any(map(is_heading, rows[place + 1 : place + 3]))
-        ):
-            above = {cell for row in rows[:place] for cell in row}
-            fits = len(cells) == width or sheet.delimiter != BLANK or place == 0
-            if fits and above.isdisjoint(
-                cell for row in rows[place + 1 :] for cell in row if not is_number(cell)
-            ):
-                if len(cells) == width or sheet.delimiter != BLANK:
-                    return place
-    for place, cells in enumerate(top):
-        following = rows[place + 1]
-        if sheet.delimiter != BLANK:
-            is_title = len(cells) < min(2, width)
-        elif len(cells) == width - 1 and re.search(rb'(?m)^"', sheet.text[:4096]):
-            is_title = width == 2  # R leaves the column of row names out of its header.
-        elif all(is_number(row[0]) for row in rows[place + 3 :] or rows[-1:]):
-            is_title = (len(cells) == 1 < width) or (
-                not is_number(cells[0]) and (len(cells) != width or not any(map(is_number, following[:2])))
-            )
-        else:
-            is_title = len(cells) == 1 < width or (len(cells) > width and not is_number(cells[width]))
-        if not is_title:
-            return place
-    return len(top) if len(rows) <= _MOST_TITLE_ROWS else 0
-
-
-def evident_header(first: Row, below: Sequence[Row]) -> bool | None:
-    """Tell from the first rows whether the first is a header; None if they do not show it."""
-    cells = first.cells
-    seen = {cell for row in below if row.cells != cells for cell in row.cells[:2]}
-    if not cells[0] or (is_heading(cells) and not seen.issuperset(cells[:2])):
-        return True
-    if not below or any(map(is_number, cells[:2])) or not seen.isdisjoint(cells[:2]):
-        return False
-    for place, cell in enumerate(cells):
-        column = [row.cells[place] for row in below if place < len(row.cells) and row.cells != cells]
-        if column and 10 * sum(map(is_number, column)) >= 8 * len(column):
-            # A first node without a label, or a first edge without a weight, is no header.
-            if cell and not is_number(cell) and plain(cell) not in ("na", "nan", "null", "none", "inf"):
-                return True
-            return False
-    shapes = {_shape(cell) for cell in seen}
-    if any(_shape(cell) in shapes and re.search(r"\d", cell) for cell in cells[:2]):
-        return False
-    return True if len(named(END, cells)) == 2 else None
-
-
-def _shape(cell: str) -> str:
-    return re.sub(r"\d+", "0", cell)
-
-
-def _may_be_header(first: Row, below: Sequence[Row], columns: Sequence[pa.ChunkedArray]) -> bool:
-    """Tell whether the first row stands out by having cells that never recur."""
-    for cell in first.cells[:2]:
-        if sum(pc.sum(pc.equal(column, cell)).as_py() for column in columns[:2]) > 1:
-            return False
-    counts = Counter(cell for row in below for cell in row.cells[:2])
-    alone = sum(all(counts[cell] == 1 for cell in row.cells[:2]) for row in below)
-    if known_names(first.cells):
-        return True
-    return max(map(len, first.cells[:2])) > 1 and (2 * alone < len(below) or len(columns[0]) > len(below) + 1)
 
 
 def _name_columns(table: Table, names: list[str], sheet: Sheet) -> None:
@@ -213,7 +149,7 @@ def _name_columns(table: Table, names: list[str], sheet: Sheet) -> None:
         if not len(table.columns[0]):
             raise InputError("the table has no rows")
     surplus = len(table.columns) - len(names)
-    if surplus == 1 and re.search(rb'(?m)^"', sheet.text[:4096]) and not has_gaps(table.columns[-1]):
+    if surplus == 1 and sheet.quotes_names and not has_gaps(table.columns[-1]):
         names = ["", *names]
     elif surplus > 0:
         row = pc.index(pc.not_equal(table.columns[-1], ""), True).as_py()

@@ -23,6 +23,8 @@ COMMUNITY = re.compile(
     r"(community|comm|cluster|module|group|partition|class|block|membership|modularityclass)(id|label|number)?"
     r"|communities|(seurat)?clusters|louvain|leiden"
 )
+#: What a spreadsheet saves for a formula that failed.
+ERROR_CELLS = frozenset(["#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"])
 _OTHER = re.compile(r"labels?|flow|type|club|category|truth")
 _NUMBER = re.compile(r"[-+]?(\d[\d.,]*+|[.,]\d++)([eE][-+]?\d++)?", re.ASCII)
 
@@ -46,7 +48,8 @@ def known_names(cells: Sequence[str]) -> int:
 
 def is_heading(cells: Sequence[str]) -> bool:
     """Tell whether a row reads as the names of columns, whatever stands below it."""
-    return known_names(cells) >= 2 and not is_number(cells[0])
+    weighted = len(cells) > 2 and "weight" in map(plain, cells[2:100])
+    return (weighted or known_names(cells) >= 2) and not is_number(cells[0])
 
 
 def is_number(cell: str) -> bool:

@@ -16,12 +16,11 @@ from typing import IO, Any
 import numpy as np
 
 from nx_commval.errors import InputError
-from nx_commval.graph import prepare
 from nx_commval.io.assignment import Assignment, typed_label
 from nx_commval.io.attributed import as_id
 from nx_commval.io.cells import guard_cell
 from nx_commval.io.faults import FilePath, naming, shown
-from nx_commval.io.matching import Roster, match
+from nx_commval.io.matching import Roster, for_nodes, match
 from nx_commval.partition import read_covers
 
 Membership = tuple[str, int | str | None]
@@ -103,6 +102,7 @@ def write_partition(
     name = Path(path).name.lower()
     suffix = Path(name.removesuffix(".gz")).suffix
     with naming(path):
+        graph = None if graph is None else for_nodes(graph)
         memberships = _memberships(parts, graph)
         if suffix == ".json":
             text = _as_json(memberships)
@@ -124,7 +124,7 @@ def write_partition(
 
 def _memberships(parts: Any, graph: Any) -> list[Membership]:
     """Return an id and a label for each membership, in the nodes' order; None for a node that has none."""
-    nodes, (cover,) = read_covers([parts], None if graph is None else prepare(graph), "keep")
+    nodes, (cover,) = read_covers([parts], graph, "keep")
     ids = list(map(as_id, nodes.names))
     if not ids:
         raise InputError("the partition has no nodes")
@@ -143,7 +143,7 @@ def _memberships(parts: Any, graph: Any) -> list[Membership]:
 def _plain_labels(names: Sequence[Hashable]) -> Sequence[int | str]:
     """Return labels as whole numbers and text; if that makes two alike, number them."""
     labels = [
-        int(name) if isinstance(name, Real) and abs(name) < 10**17 and name % 1 == 0 else str(name)  # type: ignore[call-overload, operator]
+        int(name) if isinstance(name, Real) and abs(name) < 10**17 and name % 1 == 0 else str(name)
         for name in names
     ]
     return labels if len(set(labels)) == len(labels) else range(len(labels))
@@ -167,8 +167,13 @@ def _as_table(memberships: Sequence[Membership], delimiter: str) -> str:
 
 
 def _as_json(memberships: Sequence[Membership]) -> str:
-    records = ",\n".join(json.dumps({"node": node, "community": label}) for node, label in memberships)
-    return f"[\n{records}\n]\n"
+    label_of = dict(memberships)
+    if len(label_of) == len(memberships):
+        return json.dumps(label_of, indent=0) + "\n"
+    members: dict[int | str | None, list[str]] = {}
+    for node, label in memberships:
+        members.setdefault(label, []).append(node)
+    return json.dumps({"communities": [each for label, each in members.items() if label is not None]}) + "\n"
 
 
 def _as_clu(memberships: Sequence[Membership], graph: Any) -> str:
@@ -178,7 +183,7 @@ def _as_clu(memberships: Sequence[Membership], graph: Any) -> str:
     if None in labels or len(dict(memberships)) < len(labels):
         raise InputError("a .clu file needs exactly one community for each node; write to a .csv file")
     # Reading must put each label back on its node, and an edge list's nodes go by their numbers.
-    order = match(Assignment(None, labels, pajek_numbers=True), Roster.of(prepare(graph)))[0]
+    order = match(Assignment(None, labels, pajek_numbers=True), Roster.of(graph))[0]
     label_of = dict(memberships)
     number_of = {label: number for number, label in enumerate(dict.fromkeys(labels), 1)}
     return f"*Vertices {len(labels)}\n" + "".join(f"{number_of[label_of[as_id(node)]]}\n" for node in order)
