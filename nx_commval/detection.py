@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -25,6 +25,7 @@ SWAPS_PER_EDGE = 10
 
 # igraph has one generator for the whole process, so seeded blocks take turns.
 _LOCK = threading.RLock()
+_USERS_LOCK = threading.RLock()
 _generators: list[Any] = [random]
 
 
@@ -34,15 +35,30 @@ def seeded(seed: Seed) -> Iterator[None]:
 
     igraph cannot tell which generator it had, so afterwards it has its default, the `random` module.
     """
+    with _LOCK, _generator(seed):
+        yield
+
+
+@contextmanager
+def seeded_for_user(seed: Seed) -> Iterator[None]:
+    """Like `seeded`, around a user's function, which may wait for threads that are `seeded` themselves."""
+    with _USERS_LOCK, _generator(seed):
+        yield
+
+
+@contextmanager
+def _generator(seed: Seed) -> Iterator[None]:
     import igraph
 
+    generator = random.Random(int(np.random.default_rng(seed).integers(1 << 63)))
     with _LOCK:
-        _generators.append(random.Random(int(np.random.default_rng(seed).integers(1 << 63))))
-        try:
-            igraph.set_random_number_generator(_generators[-1])
-            yield
-        finally:
-            _generators.pop()
+        _generators.append(generator)
+        igraph.set_random_number_generator(generator)
+    try:
+        yield
+    finally:
+        with _LOCK:
+            _generators.remove(generator)
             igraph.set_random_number_generator(_generators[-1])
 
 
@@ -81,6 +97,27 @@ def _build(size: int, edges: Edges, directed: bool) -> "igraph.Graph":
     return igraph.Graph(
         size, list(zip(edges.sources.tolist(), edges.targets.tolist(), strict=True)), directed
     )
+
+
+def to_library(graph: PreparedGraph, library: Literal["networkx", "igraph"]) -> Any:
+    """Return a new graph for a user's function, with its nodes in ``identities.rank`` order."""
+    edges, names = ranked_edges(graph), graph.identities.take(np.argsort(graph.identities.rank))
+    attributes = {"weight", graph.weight} - {None}
+    if library == "igraph":
+        converted = _build(len(graph), edges, graph.directed)
+        if names != list(range(len(graph))):
+            converted.vs["name"] = names
+        for attribute in attributes:
+            converted.es[attribute] = edges.weights.tolist()
+        return converted
+    import networkx as nx
+
+    converted = nx.empty_graph(names, nx.DiGraph if graph.directed else nx.Graph)
+    converted.add_edges_from(
+        (names[source], names[target], dict.fromkeys(attributes, weight))
+        for source, target, weight in zip(*(column.tolist() for column in edges), strict=True)
+    )
+    return converted
 
 
 def leiden(graph: PreparedGraph, *, resolution: float = 1.0, seed: Seed, iterations: int | None = 2) -> Ints:

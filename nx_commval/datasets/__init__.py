@@ -2,5 +2,6 @@
 
 from nx_commval.datasets.dataset import Dataset
 from nx_commval.datasets.generators import girvan_newman, lfr
+from nx_commval.datasets.real import load
 
-__all__ = ["Dataset", "girvan_newman", "lfr"]
+__all__ = ["Dataset", "girvan_newman", "lfr", "load"]

@@ -5,12 +5,10 @@ import numpy as np
 from nx_commval.checks import check_count, check_number
 from nx_commval.datasets.dataset import Dataset
 from nx_commval.datasets.lfr_model import Settings, draw
+from nx_commval.datasets.real import SOURCES
 from nx_commval.detection import Seed
 from nx_commval.errors import InputError
 
-GIRVAN_NEWMAN = (
-    "M. Girvan and M. E. J. Newman, Community structure in social and biological networks, PNAS 99(12), 2002."
-)
 LFR = (
     "A. Lancichinetti, S. Fortunato and F. Radicchi, Benchmark graphs for testing community detection "
     "algorithms, Physical Review E 78(4), 2008."
@@ -55,7 +53,7 @@ def girvan_newman(
     planted = nx.planted_partition_graph(groups, size, inside, outside, seed=number)
     graph = nx.empty_graph(groups * size)
     graph.add_edges_from(planted.edges)
-    return Dataset.labelled("GN", graph, (node // size for node in graph), GIRVAN_NEWMAN)
+    return Dataset.labelled("GN", graph, (node // size for node in graph), SOURCES["football"].citation)
 
 
 def lfr(

@@ -131,7 +131,7 @@ def _settle(
         settled[members] = inside[members]
         if inside[members].sum() % 2:
             # One end of an edge crosses the border, in the direction that mends the graph's mixing.
-            change = 1 if settled.sum() < (1 - mixing) * degrees.sum() else -1
+            change = 1 if settled.sum() <= (1 - mixing) * degrees.sum() else -1
             wanted = (1 - mixing) * degrees[members] - inside[members]
             settled[members[np.argmax(change * wanted)]] += change
         fits = ((settled[members] >= 0) & (settled[members] <= degrees[members])).all()
