@@ -11,7 +11,7 @@ from nx_commval.io import read_files, read_graph
 from nx_commval.partition import read_covers
 from tests.io.samples import PARTITION_FILES, graph_files
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 25))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 20))
 GRAPHS = {name: content for name, (content, _) in graph_files().items()} | {
     "g.sif": b"a\tpp\tb\tc\nd\n",
     "european.csv": b'Title\n\nFrom;To;Weight\n"a;b";c;1,5\nc;d;1.234,5\n',

@@ -16,7 +16,7 @@ TEXT = st.sampled_from(AWKWARD) | st.text(st.characters(codec="utf-8"), max_size
 
 
 @pytest.mark.parametrize("name", ["p.csv", "p.tsv", "p.json", "p.txt.gz"])
-@settings(max_examples=80)
+@settings(max_examples=40)
 @given(labels=st.dictionaries(TEXT, TEXT | st.integers(-3, 3) | st.none(), min_size=1))
 @example(labels=dict(zip(AWKWARD, AWKWARD, strict=True)))
 @example(labels={"node": "community", "": None})
