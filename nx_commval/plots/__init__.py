@@ -2,6 +2,17 @@
 
 from nx_commval.plots.flow import community_flow
 from nx_commval.plots.selection import agreement_heatmap, selection_curves
+from nx_commval.plots.study import chance_bias, criterion_against_index, knee, ranking, save_study
 from nx_commval.plots.widths import silhouette_widths
 
-__all__ = ["agreement_heatmap", "community_flow", "selection_curves", "silhouette_widths"]
+__all__ = [
+    "agreement_heatmap",
+    "chance_bias",
+    "community_flow",
+    "criterion_against_index",
+    "knee",
+    "ranking",
+    "save_study",
+    "selection_curves",
+    "silhouette_widths",
+]

@@ -25,7 +25,7 @@ RESOLUTIONS = (0.0, *(2.0**power for power in range(-3, 24)))
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Consensus:
-    """What `consensus` returns. It is itself a partition to every function here.
+    """What `consensus` returns.
 
     Attributes
     ----------

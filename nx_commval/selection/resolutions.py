@@ -1,6 +1,7 @@
 """Leiden's partitions over a range of resolutions."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from math import isfinite
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
@@ -12,7 +13,7 @@ from nx_commval.arrays import Ints
 from nx_commval.criteria.labels import Criterion
 from nx_commval.detection import leiden
 from nx_commval.errors import InputError, UndefinedScoreError
-from nx_commval.graph import PreparedGraph
+from nx_commval.graph import Nodes, PreparedGraph
 from nx_commval.parallel import Workers
 from nx_commval.partition import Partition
 from nx_commval.scoring.call import Call, Options, documented
@@ -84,7 +85,7 @@ def run_sweep(
     """Sweep a graph that is already prepared."""
     import pandas as pd
 
-    graph = call.graph
+    graph = _bare(call.graph)
     _check_whole("repeats", repeats, 1)
     first = int(np.random.default_rng().integers(1 << 31)) if seed is None else _check_whole("seed", seed, 0)
     if not graph.edge_count:
@@ -92,7 +93,7 @@ def run_sweep(
     if isinstance(resolutions, Iterable):
         values = _checked(resolutions)
     elif isinstance(resolutions, Integral) and resolutions >= 2:
-        values = _spaced(*_fitted_range(call, first), int(resolutions))
+        values = _spaced(*_fitted_range(replace(call, graph=graph), first), int(resolutions))
     else:
         raise InputError(
             f"resolutions= is a count of 2 or more, or a list of resolutions, not {resolutions!r}; "
@@ -104,8 +105,14 @@ def run_sweep(
         n_jobs or (1 if graph.edge_count < EDGES_WORTH_PROCESSES else None), call.workers.progress
     )
     found = workers.map(_detect, runs, graph, description="sweep", prefer="processes")
-    nodes = graph.identities.index()
+    nodes = call.graph.identities.index()
     return {run: pd.Series(labels, nodes, name="community") for run, labels in zip(runs, found, strict=True)}
+
+
+def _bare(graph: PreparedGraph) -> PreparedGraph:
+    """Keep only the order of the nodes: a user's objects may not survive the trip to another process."""
+    nodes = Nodes(range(len(graph)) if graph.identities.are_row_numbers else graph.identities.rank.tolist())
+    return PreparedGraph(nodes, graph.adjacency, graph.directed)
 
 
 def _detect(graph: PreparedGraph, run: Run) -> Ints:

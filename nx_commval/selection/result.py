@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from nx_commval.agreement import Index, find_index, pairwise_scores
 from nx_commval.graph import Nodes
 from nx_commval.partition import Partition
 from nx_commval.selection.candidates import Candidates
@@ -37,7 +38,7 @@ def node_sets(labels: "pd.Series") -> list[set[Hashable]]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Selection:
-    """The candidate that `select` chose, and why. It is itself a partition to every function here.
+    """The candidate that `select` chose, and why.
 
     Attributes
     ----------
@@ -72,14 +73,19 @@ class Selection:
         """The chosen candidate as a Series of labels by node."""
         return labels_by_node(self._read.nodes, self._read.aligned[self.best])
 
-    @cached_property
-    def agreement(self) -> "pd.DataFrame":
-        """The adjusted Rand index of every two candidates, in the table's order."""
+    def pairwise(self, index: Index = "ari") -> "pd.DataFrame":
+        """Return the agreement of every two candidates, in the table's order."""
         import pandas as pd
 
-        rows = self._read.rows
-        matrix = np.array([self._read.agreement_with(place)[rows] for place in rows])
-        return pd.DataFrame(matrix, self.table.index, self.table.index)
+        read, workers = self._read, self._read.call.workers
+        matrix = pairwise_scores(
+            read.distinct,
+            find_index(index),
+            read.call.graph,
+            n_jobs=workers.n_jobs,
+            progress=workers.progress,
+        )
+        return pd.DataFrame(matrix[np.ix_(read.rows, read.rows)], self.table.index, self.table.index)
 
     @property
     def partition(self) -> Any:

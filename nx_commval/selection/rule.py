@@ -16,6 +16,8 @@ LEAST_RESOLUTION = 1e-12
 STABLE, LEAST_SHARE_OF_MERIT = 0.75, 0.25
 #: and have an ARI below this with each scale that ranks above it.
 SAME_SCALE = 0.7
+#: No candidate of its own scale may be more stable by more than this.
+PEAK_TOLERANCE = 0.02
 
 #: Gives the ARI of every candidate with the one at this place.
 AgreementWith = Callable[[int], Floats]
@@ -71,6 +73,9 @@ def other_scales(
     for place in ranked[1:]:
         if stable[place] < STABLE or merits[place] <= enough:
             continue
-        if all(agreement_with(scale)[place] < SAME_SCALE for scale in found):
+        if any(agreement_with(scale)[place] >= SAME_SCALE for scale in found):
+            continue
+        # Stability must peak here, or the slopes of a scale would count as further scales.
+        if stable[agreement_with(place) >= SAME_SCALE].max() <= stable[place] + PEAK_TOLERANCE:
             found.append(place)
     return found[1:]

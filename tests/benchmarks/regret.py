@@ -52,9 +52,8 @@ def report(records):
         print(means.sort_values("all").round(3).to_string())
         if half == "held-out":
             share, target = means["all"][DEFAULT] / means["all"]["Q"], TARGETS[candidates]
-            print(
-                f"\n{share:.2f} of modularity's; the target of {target} is {'met' if share <= target else 'MISSED'}"
-            )
+            verdict = "met" if share <= target else "MISSED"
+            print(f"\n{share:.2f} of modularity's; the target of {target} is {verdict}")
 
 
 def main():
