@@ -75,7 +75,7 @@ def _degree_chances(settings: Settings) -> Floats:
 
     def excess(least: float) -> float:
         chances = _power_law(least, settings.max_degree, settings.degree_exponent)
-        return chances @ np.arange(len(chances)) - settings.mean_degree
+        return float(chances @ np.arange(len(chances))) - settings.mean_degree
 
     if excess(1) > 0:
         raise InputError(

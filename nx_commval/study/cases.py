@@ -123,8 +123,8 @@ def read_cases(
                 f"cannot read a {type(each).__name__} as a data set; pass a pair (graph, truth), a Dataset, "
                 "the name of one, or a list or dict of these"
             )
-        each = load(each) if isinstance(each, str) else each
-        graph, truth = (each.graph, each.truth) if hasattr(each, "truth") else each
+        data: Any = load(each) if isinstance(each, str) else each
+        graph, truth = (data.graph, data.truth) if hasattr(data, "truth") else data
         call, known = Call.of(graph, centroid, **options).read_one(truth)
         if not known.n:
             raise InputError(f"the graph {name!r} has no nodes with a community")

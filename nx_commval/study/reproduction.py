@@ -74,7 +74,9 @@ def reproduce(
     import pandas as pd
 
     numbers, names = _seeds(seeds), list(dict.fromkeys([families] if isinstance(families, str) else families))
-    for name in names or [None]:
+    if not names:
+        raise InputError("there are no families")
+    for name in names:
         check_choice("families", name, FAMILIES)
     check_count("graphs", graphs)
     criteria = (

@@ -1,0 +1,167 @@
+import random
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import combinations
+
+import igraph
+import networkx as nx
+import numpy as np
+import pytest
+
+import nx_commval as cv
+from nx_commval import detection, significance
+
+KARATE = nx.karate_club_graph()
+louvain = nx.community.louvain_communities
+
+
+def test_what_louvain_finds_in_random_graphs_beats_only_shuffled_labels():
+    rewired, shuffled = [], []
+    for seed in range(30):
+        G = nx.gnm_random_graph(40, 90, seed=seed)
+        parts = louvain(G, seed=seed)
+        rewired.append(cv.significance_test(G, parts, samples=24, seed=seed, n_jobs=1).pvalue)
+        shuffled.append(cv.significance_test(G, parts, null="labels", samples=24, seed=seed).pvalue)
+    assert np.count_nonzero(np.array(rewired) < 0.05) <= 3
+    assert set(shuffled) == {1 / 25}
+
+
+@pytest.mark.parametrize("criterion", ["Q", "ZIndex' TO", "CIndex SP", "Conductance"])
+def test_planted_communities_are_found_whichever_way_the_criterion_points(criterion):
+    data = cv.datasets.girvan_newman(seed=0)
+    result = cv.significance_test(data.graph, data.truth, criterion, samples=19, seed=0)
+    values = result.null_distribution
+    assert result.score == cv.score(data.graph, data.truth, criterion)
+    assert (result.pvalue, len(values)) == (1 / 20, 19)
+    assert result.zscore == pytest.approx(abs(result.score - values.mean()) / values.std(ddof=1))
+
+
+def test_shuffling_approaches_the_exact_test():
+    G, nodes = nx.path_graph(8), set(range(8))
+    every = [nx.community.modularity(G, [set(half), nodes - set(half)]) for half in combinations(nodes, 4)]
+    result = cv.significance_test(G, [0, 0, 1, 1, 0, 0, 1, 1], null="labels", samples=2000, seed=0)
+    assert result.pvalue == pytest.approx(np.mean(np.array(every) >= result.score - 1e-9), abs=0.04)
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+def test_rewiring_keeps_degrees_weights_lengths_and_loops(kind):
+    G = kind(nx.relabel_nodes(nx.gnm_random_graph(30, 80, seed=0, directed=kind is nx.DiGraph), str))
+    G.add_edge("3", "3")
+    for number, edge in enumerate(G.edges):
+        G.edges[edge].update(weight=number + 1, km=2 * number)
+    graph = cv.prepare(G, length="km")
+    rewired = detection.rewired(graph, 0)
+    before, after = graph.adjacency.toarray(), rewired.adjacency.toarray()
+    for axis in (0, 1):
+        np.testing.assert_array_equal((before > 0).sum(axis), (after > 0).sum(axis))
+    np.testing.assert_array_equal(np.sort(before, None), np.sort(after, None))
+    np.testing.assert_array_equal(before.diagonal(), after.diagonal())
+    rows, columns = np.nonzero(after - np.diag(after.diagonal()))
+    np.testing.assert_array_equal(rewired.lengths[rows, columns], 2 * (after[rows, columns] - 1))
+    assert ((before > 0) & (after > 0)).sum() < 0.5 * (before > 0).sum()
+
+
+@pytest.mark.parametrize("options", [{}, {"null": "labels"}, {"detector": louvain}])
+def test_neither_workers_nor_insertion_order_matter(options):
+    H = nx.Graph()
+    H.add_nodes_from(reversed(list(KARATE.nodes(data=True))))
+    H.add_edges_from(KARATE.edges(data=True))
+    state = random.getstate()
+    one, other, reseeded = (
+        cv.significance_test(G, "club", samples=30, seed=seed, n_jobs=jobs, **options).null_distribution
+        for G, seed, jobs in ((KARATE, 0, 1), (H, 0, 2), (KARATE, 1, 1))
+    )
+    np.testing.assert_allclose(one, other, atol=1e-12)
+    assert not np.allclose(one, reseeded)
+    assert random.getstate() == state
+
+
+def test_processes_give_the_same_null_with_a_local_plugin(monkeypatch):
+    def largest(graph, partition, proximity):
+        return partition.sizes.max()
+
+    expected = cv.significance_test(KARATE, "club", largest, samples=6, seed=0, n_jobs=1)
+    monkeypatch.setattr(significance, "EDGES_WORTH_PROCESSES", 0)
+    result = cv.significance_test(KARATE, "club", largest, samples=6, seed=0, n_jobs=2)
+    np.testing.assert_array_equal(result.null_distribution, expected.null_distribution)
+
+
+def test_an_igraph_detector_gets_igraph_and_is_seeded():
+    G = igraph.Graph.from_networkx(nx.les_miserables_graph())
+    first, again = (
+        cv.significance_test(
+            G,
+            G.community_fastgreedy().as_clustering(),
+            detector=lambda H: H.community_multilevel(weights="weight"),
+            samples=10,
+            seed=0,
+            n_jobs=jobs,
+        )
+        for jobs in (1, 2)
+    )
+    np.testing.assert_array_equal(first.null_distribution, again.null_distribution)
+
+
+def test_a_detector_sees_the_graph_that_is_scored():
+    G, scored = nx.les_miserables_graph(), []
+
+    def detector(H, seed):
+        parts = louvain(H, seed=seed)
+        assert dict(H.degree) == dict(G.degree)
+        scored.append(nx.community.modularity(H, parts, resolution=2))
+        return parts
+
+    result = cv.significance_test(
+        G, louvain(G, seed=0), detector=detector, resolution=2, samples=5, seed=0, n_jobs=1
+    )
+    np.testing.assert_allclose(result.null_distribution, scored)
+
+
+def test_a_detector_may_wait_for_seeded_threads():
+    with ThreadPoolExecutor(1) as pool:
+
+        def detector(H):
+            return pool.submit(detection.leiden, cv.prepare(H), seed=0).result(timeout=10)
+
+        assert (
+            cv.significance_test(KARATE, "club", detector=detector, samples=2, seed=0).null_distribution.min()
+            > 0
+        )
+
+
+def test_the_default_detector_follows_the_resolution():
+    G = nx.gnm_random_graph(60, 150, seed=0)
+    run = partial(cv.significance_test, G, louvain(G, seed=0), resolution=4, samples=10, seed=0)
+    by_louvain = run(detector=partial(louvain, resolution=4)).null_distribution.mean()
+    assert by_louvain <= run().null_distribution.mean() < by_louvain + 0.02
+
+
+@pytest.mark.parametrize("G", [nx.complete_graph(6), nx.path_graph(3)])
+@pytest.mark.parametrize("options", [{}, {"null": "labels"}])
+def test_a_null_that_cannot_differ_is_not_beaten(G, options):
+    result = cv.significance_test(G, [set(G)], samples=5, seed=0, **options)
+    assert (result.pvalue, result.zscore) == (1, 0)
+
+
+def test_undefined_samples_are_left_out():
+    answers = iter([[0] * 34, [0, 1] * 17, [0] * 34, [0] * 34])
+    options = {"detector": lambda H: next(answers), "n_jobs": 1, "seed": 0}
+    result = cv.significance_test(KARATE, "club", "PB", samples=3, **options)
+    assert (result.undefined, result.pvalue) == (2, 0.5)
+    with pytest.raises(cv.UndefinedScoreError, match="every null sample"):
+        cv.significance_test(KARATE, "club", "PB", samples=1, **options)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"null": "er"}, "null="),
+        ({"samples": 0}, "samples="),
+        ({"detector": "louvain"}, "detector="),
+        ({"detector": louvain, "null": "labels"}, "detector="),
+        ({"detector": lambda H: None}, "the detector did not return a partition"),
+    ],
+)
+def test_bad_input(options, message):
+    with pytest.raises(cv.InputError, match=message):
+        cv.significance_test(KARATE, "club", **options)
