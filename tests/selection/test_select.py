@@ -1,0 +1,188 @@
+import pickle
+import random
+
+import igraph
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score
+from sklearn.neighbors import kneighbors_graph
+
+import nx_commval as cv
+from nx_commval.errors import InputError, UndefinedScoreError
+
+RING = nx.ring_of_cliques(6, 5)
+
+
+def blocks(size, graph=RING):
+    return {node: node // size for node in graph}
+
+
+def karate_candidates(G):
+    found = {f"r{r}": nx.community.louvain_communities(G, resolution=r, seed=1) for r in (0.3, 0.6, 1, 2, 4)}
+    return found | {"random": [set(range(start, 34, 3)) for start in range(3)]}
+
+
+def plain_stability(G, candidates):
+    """The rule as the manual states it, on a fine grid, with NetworkX and scikit-learn."""
+    step = 1000
+    grid = 10 ** (np.arange(-4 * step, 3 * step) / step)
+    at_0, at_1 = (np.array([nx.community.modularity(G, c, resolution=r) for c in candidates]) for r in (0, 1))
+    scores = at_0[:, None] + (at_1 - at_0)[:, None] * grid
+    labels = [[next(i for i, part in enumerate(c) if node in part) for node in G] for c in candidates]
+    ari = np.array([[adjusted_rand_score(u, v) for v in labels] for u in labels]).clip(0)
+    along = ari[:, scores.argmax(axis=0)] * (scores.max(axis=0) > np.maximum(1 - grid, 0))
+    return [np.convolve(row, np.ones(step) / step, "valid").max() for row in along], at_1
+
+
+@pytest.mark.parametrize("kind", ["weighted", "directed", "loops"])
+def test_the_rule_matches_a_plain_reference(kind):
+    G = nx.karate_club_graph()
+    candidates = karate_candidates(G)
+    if kind == "directed":
+        G = nx.DiGraph(list(G.edges(data=True)))
+    if kind == "loops":
+        G.add_weighted_edges_from([(0, 0, 9), (20, 20, 4)])
+    stability, modularity = plain_stability(G, list(candidates.values()))
+    choice = cv.select(G, candidates)
+    table = choice.table.loc[list(candidates)]
+    assert table["stability"].tolist() == pytest.approx(stability, abs=2e-3)
+    assert table["Q"].tolist() == pytest.approx(modularity)
+    assert choice.best == list(candidates)[np.argmax(modularity * stability)]
+    assert choice.partition is candidates[choice.best]
+
+
+def test_it_sees_past_the_resolution_limit():
+    G = nx.ring_of_cliques(30, 5)
+    choice = cv.select(G)
+    assert set(map(frozenset, choice.communities)) == {frozenset(range(i, i + 5)) for i in range(0, 150, 5)}
+    plain = cv.select(G, choice.candidates, by="Q")
+    assert len(plain.communities) < 30
+    assert f"Modularity alone prefers the run at {plain.best}" in choice.reason
+    assert choice.table.loc[choice.best, "rank"] == choice.table.loc[choice.best]["rank"] == 1
+
+
+def test_both_levels_of_a_hierarchy_are_found():
+    chances = 0.01 + 0.1 * np.kron(np.eye(4), np.ones((4, 4))) + 0.6 * np.eye(16)
+    choice = cv.select(nx.stochastic_block_model([20] * 16, chances, seed=0))
+    assert sorted(choice.table["communities"][key] for key in [choice.best, *choice.alternatives]) == [4, 16]
+    assert str(choice.alternatives[0]) in choice.reason
+
+
+def test_a_graph_without_communities_gets_a_caution():
+    choice = cv.select(nx.gnm_random_graph(400, 1600, seed=0))
+    assert "no clear scale" in choice.reason
+    assert not choice.alternatives
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_order_labels_and_copies_change_nothing(seed):
+    G, rng = nx.karate_club_graph(), random.Random(seed)
+    candidates = karate_candidates(G)
+    expected = cv.select(G, candidates)
+    copied = rng.choice(list(candidates))
+    more = candidates | {
+        f"z{copy}": rng.sample(candidates[copied], len(candidates[copied])) for copy in range(5)
+    }
+    shuffled = nx.Graph()
+    shuffled.add_nodes_from(rng.sample(list(G), 34))
+    shuffled.add_edges_from(G.edges(data=True))
+    choice = cv.select(shuffled, dict(rng.sample(list(more.items()), len(more))))
+    assert (choice.best, choice.alternatives, choice.reason) == (
+        expected.best,
+        expected.alternatives,
+        expected.reason,
+    )
+    pd.testing.assert_frame_equal(choice.table.loc[expected.table.index], expected.table)
+    assert choice.table["rank"]["z3"] == choice.table["rank"][copied]
+
+
+def test_an_exact_tie_does_not_depend_on_the_order():
+    G = nx.cycle_graph(12)
+    turned = [{node: (node + turn) % 12 // 4 for node in G} for turn in range(4)]
+    chosen = [cv.select(G, turned[start:] + turned[:start]).partition for start in range(4)]
+    assert all(partition is chosen[0] for partition in chosen)
+
+
+@pytest.mark.parametrize("by", [None, "Q", "Coverage", "MapEquation", "Performance"])
+def test_trivial_partitions_never_win(by):
+    choice = cv.select(RING, [blocks(30), blocks(1), {node: node % 2 for node in RING}], by=by)
+    assert choice.best == 2
+    assert choice.table["rank"].isna().to_dict() == {0: True, 1: True, 2: False}
+    assert "modularity is low" in choice.reason
+    with pytest.raises(UndefinedScoreError, match="one community or all singletons"):
+        cv.select(RING, [blocks(30), blocks(1)], by=by)
+
+
+@pytest.mark.parametrize("other", [2, 3, 10, 15])
+def test_two_candidates(other):
+    assert cv.select(RING, [blocks(other), blocks(5)]).best == 1
+
+
+@pytest.mark.parametrize("label", ["ZIndex' TO", "MapEquation", "DB SP", "Conductance"])
+def test_by_follows_the_criterion_in_its_direction(label):
+    G = nx.karate_club_graph()
+    candidates = karate_candidates(G)
+    pick = max if cv.higher_is_better(label) else min
+    choice = cv.select(G, candidates, by=label, criteria=[])
+    assert choice.best == pick(candidates, key=lambda key: cv.score(G, candidates[key], label))
+    assert list(choice.table) == ["communities", "Q", label, "stability", "merit", "rank"]
+    assert label in choice.reason
+
+
+def test_candidates_in_any_form():
+    G = nx.karate_club_graph()
+    communities = nx.community.louvain_communities(G, seed=0)
+    clustering = igraph.VertexClustering(igraph.Graph.from_networkx(G), [node % 3 for node in G])
+    choice = cv.select(G, iter(["club", clustering, iter(communities), np.arange(34) % 2]))
+    assert choice.best == 2
+    assert choice.partition == communities
+    assert cv.adjusted_rand(choice.labels, choice.communities) == cv.adjusted_rand(choice, communities) == 1
+    assert pickle.loads(pickle.dumps(cv.select(G))).labels.index.tolist() == list(G)
+
+
+def test_a_knn_matrix_with_a_frame_of_labels():
+    rng = np.random.default_rng(0)
+    truth = np.repeat(np.arange(3), 40)
+    matrix = kneighbors_graph(8 * np.eye(3)[truth] + rng.normal(size=(120, 3)), 8)
+    columns = {"coarse": truth // 2, "right": truth, "fine": truth * 2 + rng.integers(2, size=120)}
+    cells = pd.DataFrame(columns, [f"AAC{row}-1" for row in range(120)]).astype(str).astype("category")
+    choice = cv.select(matrix, cells)
+    assert choice.best == "right"
+    assert choice.labels.to_dict() == cells["right"].to_dict()
+    assert choice.table["Q"].to_dict() == pytest.approx(cv.evaluate(matrix, cells, "Q")["Q"].to_dict())
+    assert choice.pairwise().to_numpy() == pytest.approx(cv.pairwise(cells, "ari").to_numpy())
+    assert cv.consensus(matrix, cells).stability.index.tolist() == cells.index.tolist()
+    with pytest.raises(InputError, match="symmetrize"):
+        cv.select(matrix, cells, by="ZIndex' TO")
+    assert cv.select(matrix, cells, by="MapEquation", symmetrize="max").best == "right"
+
+
+def test_leaving_out_hard_nodes_is_no_gain():
+    partial = {node: label for node, label in blocks(5).items() if node % 5 > 1}
+    choice = cv.select(RING, {"all": blocks(5), "some": partial, "pairs": blocks(10)}, unassigned="drop")
+    assert choice.table["Q"]["all"] == choice.table["Q"]["some"]
+    assert choice.labels.to_dict() == blocks(5)
+    assert cv.select(RING, [partial], unassigned="drop").labels.to_dict() == partial
+
+
+def test_reprs_keep_text_as_text():
+    choice = cv.select(RING, {"<script>x</script>": blocks(5), "b&c": blocks(10)})
+    assert "<script>" not in choice._repr_html_()
+    assert "b&amp;c" in choice._repr_html_()
+    assert repr(choice).startswith("Selection: <script>x</script>\n")
+    assert "stability" in repr(choice)
+
+
+def test_bad_input():
+    with pytest.raises(InputError, match="no partitions"):
+        cv.select(RING, [])
+    with pytest.raises(InputError, match="put a single one in a list"):
+        cv.select(RING, blocks(5))
+    with pytest.raises(UndefinedScoreError, match="edge"):
+        cv.select(nx.empty_graph(4), [[0, 0, 1, 1]])
+    with pytest.raises(UndefinedScoreError, match="PB' TO is undefined on every candidate"):
+        cv.select(nx.complete_graph(4), [[0, 0, 1, 1]], by="PB' TO")
+    with pytest.raises(UndefinedScoreError, match="no node has a community in all"):
+        cv.select(RING, [{0: 0, 1: 1}, {2: 0, 3: 1}], unassigned="drop")
