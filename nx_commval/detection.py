@@ -4,15 +4,12 @@ import random
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from nx_commval.arrays import ROUNDING, Ints
-from nx_commval.graph import EdgeList, PreparedGraph
-from nx_commval.graph.matrices import with_values
+from nx_commval.graph import PreparedGraph
 from nx_commval.graph.prepared import Edges
 
 if TYPE_CHECKING:
@@ -155,33 +152,13 @@ def random_graph(degrees: Ints, seed: Seed) -> list[tuple[int, int]]:
     return graph.get_edgelist()
 
 
-def rewired(graph: PreparedGraph, seed: Seed) -> PreparedGraph:
-    """Return a random graph on the same nodes, with the same degrees, in and out.
+def swapped_edges(size: int, ends: Ints, seed: Seed) -> Ints:
+    """Return a random simple graph with the same degrees as this one. Both have a row for each edge."""
+    import igraph
 
-    Loops stay where they are. The other edges' weights, each with its length, are dealt out at random.
-    """
-    rng, size = np.random.default_rng(seed), len(graph)
-    sources, targets, weights = graph.remember("ranked_edges", lambda: ranked_edges(graph))
-    row_of = np.argsort(graph.identities.rank)
-    moving = np.flatnonzero(sources != targets)
-    swapped = _build(size, Edges(sources[moving], targets[moving], weights[moving]), graph.directed)
-    _swap_edges(swapped, rng)
-    ends = np.column_stack([sources, targets])
-    ends[rng.permutation(moving)] = np.array(swapped.get_edgelist(), np.int64).reshape(-1, 2)
-    edges = EdgeList(range(size), row_of[ends[:, 0]], row_of[ends[:, 1]], directed=graph.directed)
-
-    def moved(matrix: csr_array) -> csr_array:
-        # Through the edges' numbers, since a stored length of 0 would be dropped from a sum.
-        numbered = edges.matrix(np.arange(1.0, len(ends) + 1))
-        values = matrix[row_of[sources], row_of[targets]]
-        return with_values(numbered, np.asarray(values, np.float64)[numbered.data.astype(np.int64) - 1])
-
-    return replace(
-        graph,
-        adjacency=edges.matrix(weights),
-        lengths=None if graph.lengths is None else moved(graph.lengths),
-        multiplicity=None,
-    )
+    graph = igraph.Graph(size, ends.tolist())
+    _swap_edges(graph, seed)
+    return np.array(graph.get_edgelist(), np.int64).reshape(-1, 2)
 
 
 def _swap_edges(graph: "igraph.Graph", seed: Seed) -> None:

@@ -17,6 +17,7 @@ from nx_commval.errors import InputError, UndefinedScoreError, check_choice
 from nx_commval.graph import prepare
 from nx_commval.parallel import Workers
 from nx_commval.partition import Partition, read_partitions
+from nx_commval.rewiring import rewired
 from nx_commval.scoring.call import Call, Options, Scores, documented
 from nx_commval.scoring.table import score_all
 
@@ -162,7 +163,7 @@ def _score_shuffled(
 
 
 def _score_leiden(call: Call, criterion: Criterion, resolution: float, rng: np.random.Generator) -> Scores:
-    graph = detection.rewired(call.graph, rng)
+    graph = rewired(call.graph, rng)
     # A null that is optimised less well than the user's partition would make noise look significant.
     labels = detection.leiden(graph, resolution=resolution, seed=rng, iterations=None)
     return score_all(replace(call, graph=graph), [Partition.from_codes(labels)], [criterion])
@@ -172,7 +173,7 @@ def _score_detected(
     call: Call, criterion: Criterion, detector: Callable[..., Any], library: Any, rng: np.random.Generator
 ) -> Scores:
     with detection.seeded_for_user(rng):
-        graph = detection.rewired(call.graph, rng)
+        graph = rewired(call.graph, rng)
         handed = detection.to_library(graph, library)
         parts = detector(handed, **({"seed": int(rng.integers(1 << 31))} if _takes_seed(detector) else {}))
         try:

@@ -126,8 +126,15 @@ def as_scores(source: Any, criteria: Any, indices: Any, options: dict[str, Any])
     """Return the table that `score_samples` made, or make it from data sets."""
     if not is_pandas(source, "DataFrame"):
         return score_samples(source, criteria, indices=indices, **options)
-    if not {"indices", "criteria"} <= source.attrs.keys():
-        raise InputError("a DataFrame in place of data sets must come from score_samples")
+    if not {"indices", "criteria", "graph", "nodes", "communities"} <= {
+        *source.attrs,
+        *source.index.names,
+        *source,
+    }:
+        raise InputError(
+            'a DataFrame in place of data sets must come from score_samples, and keep its level "graph" and '
+            'its columns "nodes" and "communities"'
+        )
     if options:
         raise InputError(f"these samples are scored already; give {next(iter(options))}= to score_samples")
     return source
@@ -136,18 +143,14 @@ def as_scores(source: Any, criteria: Any, indices: Any, options: dict[str, Any])
 def columns_of(scores: "pd.DataFrame", kind: str, wanted: Any = None) -> list[str]:
     """Return the labels of some "indices" or "criteria" in a table, or of all that it holds."""
     held = [label for label in scores.attrs.get(kind, ()) if label in scores.columns]
-    if wanted is None:
-        return held
-    if isinstance(wanted, str | list) and all(label in held for label in _listed(wanted)):
-        return list(dict.fromkeys(_listed(wanted)))
-    found: Any = Index.several(wanted) if kind == "indices" else Criterion.several(wanted)
+    # A column is known by its label, even if it came from a function that was never registered.
+    labels = held if wanted is None else [wanted] if isinstance(wanted, str) else wanted
+    if isinstance(labels, list) and labels and all(isinstance(each, str) and each in held for each in labels):
+        return list(dict.fromkeys(labels))
+    found: Any = Index.several(labels) if kind == "indices" else Criterion.several(labels)
     for label in (each.label for each in found if each.label not in held):
         raise InputError(f"the table has no column {label!r}; add it to score_samples({kind}=)")
     return [each.label for each in found]
-
-
-def _listed(wanted: Any) -> list[Any]:
-    return [wanted] if isinstance(wanted, str) else wanted
 
 
 def sample_statistics(datasets: Any, *, index: Any = None, **options: Any) -> "pd.DataFrame":

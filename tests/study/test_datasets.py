@@ -146,6 +146,12 @@ def test_lfr_follows_its_power_laws():
     assert by_size[0] / by_size[2] == pytest.approx(1, rel=0.4)
 
 
+@pytest.mark.parametrize("mixing", [0.1, 0.8])
+def test_lfr_at_its_customary_size(mixing):
+    data = cv.datasets.lfr(1000, mixing=mixing, mean_degree=20, min_size=10, seed=0)
+    assert len(edges_between(data)) == pytest.approx(mixing * data.graph.size(), abs=2)
+
+
 @pytest.mark.parametrize("mixing", [0, 1])
 def test_lfr_at_the_ends_of_the_mixing(mixing):
     for seed in range(5):

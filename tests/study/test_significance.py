@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import nx_commval as cv
-from nx_commval import detection, significance
+from nx_commval import detection, rewiring, significance
 
 KARATE = nx.karate_club_graph()
 louvain = nx.community.louvain_communities
@@ -50,11 +50,12 @@ def test_rewiring_keeps_degrees_weights_lengths_and_loops(kind):
     for number, edge in enumerate(G.edges):
         G.edges[edge].update(weight=number + 1, km=2 * number)
     graph = cv.prepare(G, length="km")
-    rewired = detection.rewired(graph, 0)
+    rewired = rewiring.rewired(graph, 0)
     before, after = graph.adjacency.toarray(), rewired.adjacency.toarray()
     for axis in (0, 1):
         np.testing.assert_array_equal((before > 0).sum(axis), (after > 0).sum(axis))
     np.testing.assert_array_equal(np.sort(before, None), np.sort(after, None))
+    np.testing.assert_array_equal((before * before.T > 0).sum(0), (after * after.T > 0).sum(0))
     np.testing.assert_array_equal(before.diagonal(), after.diagonal())
     rows, columns = np.nonzero(after - np.diag(after.diagonal()))
     np.testing.assert_array_equal(rewired.lengths[rows, columns], 2 * (after[rows, columns] - 1))
@@ -74,6 +75,16 @@ def test_neither_workers_nor_insertion_order_matter(options):
     np.testing.assert_allclose(one, other, atol=1e-12)
     assert not np.allclose(one, reseeded)
     assert random.getstate() == state
+
+
+@pytest.mark.parametrize("criterion", ["Q", "ZIndex"])
+def test_opposite_arcs_are_no_sign_of_communities(criterion):
+    G = nx.gnm_random_graph(60, 150, seed=0)
+    undirected, directed = (
+        cv.significance_test(H, louvain(G, seed=0), criterion, samples=20, seed=0).null_distribution
+        for H in (G, G.to_directed())
+    )
+    assert directed.mean() == pytest.approx(undirected.mean(), abs=1.5 * undirected.std())
 
 
 def test_processes_give_the_same_null_with_a_local_plugin(monkeypatch):

@@ -184,6 +184,10 @@ def test_a_table_is_not_scored_again(scores):
         study.rank_criteria(scores, "PB")
     with pytest.raises(cv.InputError, match="seed="):
         study.rank_criteria(scores, seed=1)
+    with pytest.raises(cv.InputError, match='level "graph"'):
+        study.rank_criteria(scores.loc["karate"])
+    with pytest.raises(cv.InputError, match="no indices"):
+        study.rank_criteria(scores, indices=[])
 
 
 @needs_shared
