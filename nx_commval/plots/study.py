@@ -63,6 +63,7 @@ def ranking(
     ax.set_ylim(len(shown) - 0.5, -0.5)
     method, index = table.attrs.get("method", "spearman"), table.attrs.get("index", "the index")
     ax.set(xlabel=literal(f"{method.title()} correlation with {index}"), ylabel="criterion (rank)")
+    ax.locator_params(axis="x", nbins=5)
     ax.grid(axis="x", alpha=0.3)
     return ax
 
@@ -148,7 +149,7 @@ def criterion_against_index(
     ax.set(
         xlabel=literal(f"{index} with the truth"), ylabel=literal(criterion) + direction, title=literal(graph)
     )
-    ax.legend(frameon=False)
+    ax.legend()
     return ax
 
 
