@@ -142,7 +142,7 @@ def read_partition(
         The file.
     graph : graph, optional
         Match the file's ids to this graph's nodes, whatever their type, and check that they fit. A file of
-        bare labels, such as Pajek's .clu, follows the graph's nodes; without a graph they are "1", "2", ...
+        bare labels, such as Pajek's .clu, follows the graph's nodes.
     column : str or int, optional
         The column of labels, by name or by number from 1; or the node attribute of a graph file.
     level : int, optional
@@ -157,8 +157,9 @@ def read_partition(
 
     Returns
     -------
-    pandas.Series or Communities
+    pandas.Series, Communities or list
         The label of each node; or, where communities overlap, an object whose ``communities`` lists them.
+        Without a graph, a file of bare labels names no nodes, and gives the list of its labels in order.
 
     Raises
     ------
@@ -193,7 +194,7 @@ def read_partition(
             "To make them isolated nodes, list this file in partitions= of read_graph, or use io.read_files"
         )
     reader.finish(None)
-    return parts
+    return parts if reader.names_nodes else parts.tolist()
 
 
 def read_files(graph: FilePath | None, partitions: Iterable[PartitionFile], **options: Any) -> Files:
@@ -233,7 +234,7 @@ def read_files(graph: FilePath | None, partitions: Iterable[PartitionFile], **op
     if graph is not None:
         prepared, said = read_graph_file(graph, graph_options)
         reader = _Reader(Roster.of(prepared), said=[said])
-    read = []
+    read: list[Any] = []
     for file, own in map(_with_options, _listed(partitions)):
         if prepared is not None and isinstance(file, str) and not own and _is_attribute(file, prepared):
             read.append(file)
@@ -243,7 +244,7 @@ def read_files(graph: FilePath | None, partitions: Iterable[PartitionFile], **op
         except InputError as error:
             message = re.sub(rf"(?<!\S)(?=({'|'.join(_SHARED)})=)", "partition_", str(error))
             raise InputError(message) from error.__cause__
-    return Files(reader.finish(prepared), read)
+    return Files(reader.finish(prepared), read if reader.names_nodes else [each.tolist() for each in read])
 
 
 def _listed(partitions: Any) -> Iterable[PartitionFile]:
@@ -277,10 +278,16 @@ class _Reader:
     roster: Roster | None
     said: list[str] = field(default_factory=list)
     strangers: dict[Hashable, None] = field(default_factory=dict)
+    #: Whether a graph or a file has said who the nodes are. If not, their numbers must not pass for ids.
+    names_nodes: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.names_nodes = self.roster is not None
 
     def read(self, path: FilePath, options: PartitionOptions) -> Any:
         with naming(path):
             assignment = read_assignment(path, options, self.roster)
+            self.names_nodes |= assignment.ids is not None
             nodes: Any = assignment.ids or vertex_numbers(len(assignment.labels))
             if self.roster is not None:
                 nodes, strangers = match(assignment, self.roster)

@@ -26,6 +26,29 @@ from nx_commval.partition import read_covers
 Membership = tuple[str, int | str | None]
 
 
+def check_output(path: FilePath, inputs: Iterable[FilePath] = ()) -> Path:
+    """Refuse a path that `atomic_output` would refuse, before long work. Return the file that it means."""
+    with naming(path):
+        given = Path(path).expanduser()
+        for each in map(os.path.expanduser, inputs):
+            if given.exists() and os.path.exists(each) and given.samefile(each):
+                raise InputError(f"it is the input {each}, which is never overwritten; choose another name")
+        if given.exists() and not (given.is_file() and os.access(given, os.W_OK)):
+            raise InputError("it is read-only, or no ordinary file; choose another name")
+        target = given.resolve()
+        if not (target.parent.is_dir() and os.access(target.parent, os.W_OK)):
+            raise InputError("its folder does not exist, or is read-only")
+    return target
+
+
+def partition_suffix(path: FilePath) -> str:
+    """Return the suffix that chooses how a partition is written, and refuse those of other formats."""
+    suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
+    if suffix in (".parquet", ".xlsx", ".gml", ".graphml", ".gexf", ".zip"):
+        raise InputError(f"{path}: a partition is written as .csv, .tsv, .json or .clu")
+    return suffix
+
+
 @contextmanager
 def atomic_output(path: FilePath, *, inputs: Iterable[FilePath] = ()) -> Iterator[IO[bytes]]:
     """Open a binary file that takes the place of ``path`` only once the block has ended without an error.
@@ -46,14 +69,8 @@ def atomic_output(path: FilePath, *, inputs: Iterable[FilePath] = ()) -> Iterato
     ...     pathlib.Path(folder, "out.txt").read_text()
     'all of it'
     """
+    target = check_output(path, inputs)
     with naming(path):
-        given = Path(path).expanduser()
-        for each in map(os.path.expanduser, inputs):
-            if given.exists() and os.path.exists(each) and given.samefile(each):
-                raise InputError(f"it is the input {each}, which is never overwritten; choose another name")
-        if given.exists() and not (given.is_file() and os.access(given, os.W_OK)):
-            raise InputError("it is read-only, or no ordinary file; choose another name")
-        target = given.resolve()
         draft = target.with_name(f".{secrets.token_hex(8)}.part")
         file = draft.open("xb")
     try:
@@ -99,8 +116,7 @@ def write_partition(
     ...     cv.read_partition(path).to_dict()
     {'=a': 0, 'NA': 1}
     """
-    name = Path(path).name.lower()
-    suffix = Path(name.removesuffix(".gz")).suffix
+    suffix = partition_suffix(path)
     with naming(path):
         graph = None if graph is None else for_nodes(graph)
         memberships = _memberships(parts, graph)
@@ -108,8 +124,6 @@ def write_partition(
             text = _as_json(memberships)
         elif suffix == ".clu":
             text = _as_clu(memberships, graph)
-        elif suffix in (".parquet", ".xlsx", ".gml", ".graphml", ".gexf", ".zip"):
-            raise InputError("a partition is written as .csv, .tsv, .json or .clu")
         else:
             text = _as_table(memberships, "\t" if suffix == ".tsv" else ",")
         try:
@@ -119,7 +133,7 @@ def write_partition(
                 f"{shown(text[error.start])} is no character of UTF-8; write to a .json file"
             ) from None
     with atomic_output(path, inputs=inputs) as file, naming(path):
-        file.write(gzip.compress(data, mtime=0) if name.endswith(".gz") else data)
+        file.write(gzip.compress(data, mtime=0) if Path(path).suffix.lower() == ".gz" else data)
 
 
 def _memberships(parts: Any, graph: Any) -> list[Membership]:

@@ -1,0 +1,26 @@
+"""The command line, a thin layer over the library.
+
+Its modules import the library inside their functions, so that ``--help`` loads nothing numerical.
+"""
+
+import click
+
+from nx_commval.cli.compare import compare
+from nx_commval.cli.demo import demo
+from nx_commval.cli.listing import list_names
+from nx_commval.cli.score import score
+from nx_commval.cli.select import select
+from nx_commval.cli.study import study
+
+__all__ = ["main"]
+
+
+@click.group(
+    "nx-commval",
+    commands=[compare, demo, list_names, score, select, study],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    epilog="Start with: nx-commval demo",
+)
+@click.version_option(package_name="nx_commval", prog_name="nx-commval")
+def main() -> None:
+    """How good is this partition of a graph, how close are these two, and which should I use?"""

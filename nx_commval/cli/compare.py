@@ -1,0 +1,95 @@
+"""``nx-commval compare``."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from nx_commval.cli import files, options
+from nx_commval.cli.command import Command
+from nx_commval.cli.messages import remark
+from nx_commval.cli.output import show
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FOR_OVERLAP = ("omega", "overlapping_nmi", "average_f1")
+
+
+@click.command(cls=Command, short_help="Measure how close partitions are.")
+@click.argument("partitions", metavar="FIRST OTHER...", nargs=-1, required=True)
+@options.indices
+@click.option("--all", "every_index", is_flag=True, help="Give every index that applies.")
+@click.option("--pairwise", is_flag=True, help="Compare every two, by one --index; ari by default.")
+@click.option("--graph", metavar="FILE", help="The graph, for its nodes, attributes and edges.")
+@click.option("--node-weight", metavar="NAME", help="Weigh nodes by degree, or by an attribute of --graph.")
+@click.option("--items", type=click.Choice(["nodes", "edges"]), default="nodes", help="What to count.")
+@options.output_format
+@options.reading
+@options.running
+def compare(**given: Any) -> None:
+    """Compare each OTHER partition with the FIRST. No graph is needed.
+
+    The default indices are ari, nmi, ami and vi; or, where communities overlap, omega, overlapping_nmi and
+    average_f1.
+
+    \b
+      nx-commval compare truth.csv leiden.csv infomap.clu
+      nx-commval compare --pairwise --index vi runs/*.csv
+    """
+    from nx_commval.agreement.indices import find_indices
+    from nx_commval.scoring.table import DEFAULT_INDICES
+
+    first, *others = given["partitions"]
+    if not others:
+        raise click.UsageError("give two partitions or more")
+    if given["pairwise"] and (given["every_index"] or len(given["indices"]) > 1):
+        raise click.UsageError("--pairwise takes one --index")
+    if given["every_index"]:
+        options.refuse("contradicts --all", "indices")
+    indices: Any = find_indices(given["indices"])
+
+    G, partitions, _ = files.read(given["graph"], given["partitions"], given, overlap=True)
+    if not indices and any(hasattr(parts, "communities") for parts in partitions.values()):
+        indices = find_indices(FOR_OVERLAP)
+    elif not indices and not given["every_index"]:
+        weighted = given["node_weight"] or given["items"] == "edges"
+        indices = find_indices(name for name in DEFAULT_INDICES if not (weighted and name == "ami"))
+    settings = {"graph": G} | {name: given[name] for name in ("unassigned", "node_weight", "items")}
+    if given["pairwise"]:
+        table = _every_two(partitions, indices[0], settings | options.workers(given))
+    else:
+        table = _with_first(partitions[first], {name: partitions[name] for name in others}, indices, settings)
+    show(table.rename_axis("partition"), given["output_format"])
+
+
+def _with_first(first: Any, others: dict[str, Any], indices: Any, settings: dict[str, Any]) -> "pd.DataFrame":
+    import pandas as pd
+
+    import nx_commval as cv
+    from nx_commval import registry
+    from nx_commval.io.faults import naming
+
+    rows = {}
+    for name, parts in others.items():
+        with naming(f"comparing with {name}"):
+            rows[name] = cv.compare(first, parts, indices or None, **settings)
+    table = pd.DataFrame({name: row.to_dict() for name, row in rows.items()}).T
+    table.attrs["higher_is_better"] = {name: registry.agreements.get(name).higher_is_better for name in table}
+    table.attrs["undefined"] = [
+        {"partition": name, "column": column, "reason": reason}
+        for name, row in rows.items()
+        for column, reason in row.attrs["reasons"].items()
+    ]
+    return table
+
+
+def _every_two(partitions: dict[str, Any], index: Any, settings: dict[str, Any]) -> "pd.DataFrame":
+    import nx_commval as cv
+
+    table = cv.pairwise(partitions, index, **settings)
+    table.attrs["undefined"] = [
+        {"partition": row, "column": column, "reason": reason}
+        for (row, column), reason in table.attrs.pop("reasons").items()
+    ]
+    remark(f"The index is {index.name}; {'higher' if index.higher_is_better else 'lower'} is closer.")
+    return table

@@ -1,0 +1,102 @@
+"""A command's files: what it reads, and the checks that come before it writes."""
+
+import os
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import click
+
+from nx_commval.cli.messages import remark
+from nx_commval.cli.options import Given, refuse, workers
+from nx_commval.errors import InputError
+
+_OF_GRAPHS = ("source", "target", "header", "comments", "delimiter", "decimal")
+_OF_PARTITIONS = (
+    *("column", "node", "level", "encoding"),
+    *("partition_format", "partition_header", "partition_comments", "partition_delimiter"),
+)
+
+
+class Inputs(NamedTuple):
+    """What a command has read. Partitions go by the arguments that named them."""
+
+    graph: Any
+    partitions: dict[str, Any]
+    truth: Any
+
+
+def read(graph: str | None, partitions: Sequence[str], given: Given, *, overlap: bool = False) -> Inputs:
+    """Read the graph, the partitions and any ``--truth``. With ``overlap``, communities may overlap."""
+    from nx_commval.graph import prepare
+    from nx_commval.io import read_files
+    from nx_commval.io.faults import naming
+    from nx_commval.partition import read_partitions
+
+    if given["unweighted"]:
+        refuse("contradicts --unweighted", "weight")
+    if graph is None:
+        others = "graph_format", "directed", "symmetrize", "weight", "unweighted"
+        refuse("is about the graph, and there is none; see the options for partitions", *_OF_GRAPHS, *others)
+    truth = given.get("truth")
+    names = list(dict.fromkeys([*partitions, *([] if truth is None else [truth])]))
+    G, found = read_files(
+        graph,
+        map(_file_and_column, names),
+        format=given["graph_format"],
+        directed=given["directed"] or given["symmetrize"] is not None,
+        weight=None if given["unweighted"] else given["weight"] or "weight",
+        **{name: given[name] for name in (*_OF_GRAPHS, *_OF_PARTITIONS)},
+    )
+    by_name = dict(zip(names, found, strict=True))
+    if G is not None:
+        G = prepare(G, symmetrize=given["symmetrize"])
+        # The library would refuse the same faults, but it cannot say which file has them.
+        for name, parts in by_name.items():
+            if not (hasattr(parts, "communities") and (overlap or name not in partitions)):
+                with naming(name):
+                    read_partitions([parts], G, given["unassigned"])
+    return Inputs(G, {name: by_name[name] for name in partitions}, by_name.get(truth))  # type: ignore[arg-type]
+
+
+def _file_and_column(argument: str) -> Any:
+    file, mark, column = argument.rpartition("::")
+    return (file, {"column": column}) if mark and os.path.exists(file) else argument
+
+
+def input_paths() -> list[str]:
+    """Return every file that the running command reads."""
+    given = click.get_current_context().params
+    named = [given.get("graph"), given.get("truth"), *given.get("partitions", ()), *given["plugins"]]
+    return [item if isinstance(item, str) else item[0] for item in map(_file_and_column, filter(None, named))]
+
+
+def check_outputs(given: Given) -> None:
+    """Refuse a ``--report`` or an ``--output`` that cannot be written, before the long work."""
+    from nx_commval.io import check_output, partition_suffix
+    from nx_commval.reporting import require_extra
+
+    paths = [given[name] for name in ("report", "output") if given.get(name) is not None]
+    if len({check_output(path, input_paths()) for path in paths}) < len(paths):
+        raise InputError("--report and --output name the same file")
+    if given.get("report"):
+        require_extra()
+    if given.get("output"):
+        partition_suffix(given["output"])
+
+
+def write_report(inputs: Inputs, selection: Any, scores: Any, given: Given) -> None:
+    """Write ``--report``."""
+    from nx_commval.reporting import report
+
+    report(
+        inputs.graph,
+        selection,
+        given["report"],
+        truth=inputs.truth,
+        scores=scores,
+        title=os.path.basename(given["graph"]),
+        inputs=input_paths(),
+        unassigned=given["unassigned"],
+        **workers(given),
+    )
+    remark(f"Wrote {given['report']}.")
