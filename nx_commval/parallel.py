@@ -3,7 +3,7 @@
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from numbers import Integral
 from typing import Any, Literal, TypeVar
@@ -35,6 +35,7 @@ class Workers:
         self.progress = progress
         self._created = time.monotonic()
         self._warned = False
+        self._shipment: Any = None
 
     def map(
         self,
@@ -67,15 +68,42 @@ class Workers:
                     self._warn_of_hours(time.monotonic() - start, done / len(tasks), description, shortcut)
                 yield result
 
+    @property
+    def client(self) -> Any:
+        """The Dask client that joblib has been told to use, or None."""
+        if self.n_jobs == 1 or "distributed" not in sys.modules:
+            return None
+        import joblib
+
+        return getattr(joblib.parallel.get_active_backend()[0], "client", None)
+
     def _run(self, function: Callable[..., Any], tasks: Sequence[Any], shared: tuple, prefer: str) -> Any:
-        if self.n_jobs == 1 or len(tasks) <= 1:
+        if (client := self.client) is not None:
+            from nx_commval import cluster
+
+            self._shipment = self._shipment or cluster.Shipment(client)
+            name = self._shipment.send(function, shared)
+            try:
+                yield from self._by_joblib(cluster.run, map(cluster.pack, tasks), (name,), prefer)
+            finally:
+                self._shipment.recall(name)
+        elif self.n_jobs == 1 or len(tasks) <= 1:
             yield from (function(*shared, task) for task in tasks)
-            return
+        else:
+            yield from self._by_joblib(function, tasks, shared, prefer)
+
+    def _by_joblib(
+        self, function: Callable[..., Any], tasks: Iterable[Any], shared: tuple, prefer: str
+    ) -> Any:
         import joblib
 
         _, configured_jobs = joblib.parallel.get_active_backend()
         parallel = joblib.Parallel(self.n_jobs or configured_jobs or -1, prefer=prefer, return_as="generator")
-        yield from parallel(joblib.delayed(function)(*shared, task) for task in tasks)
+        return parallel(joblib.delayed(function)(*shared, task) for task in tasks)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Whatever runs inside a task stays there.
+        return Workers, (1, False)
 
     def _shows_progress(self) -> bool:
         if self.progress is not None:
