@@ -1,7 +1,10 @@
 from . import datasets as datasets
+from . import io as io
 from . import plots as plots
+from . import registry as registry
 from . import study as study
 from .agreement import Contingency as Contingency
+from .agreement import PairCounts as PairCounts
 from .agreement import Soft as Soft
 from .agreement import adjust_for_chance as adjust_for_chance
 from .agreement import adjusted_mutual_information as adjusted_mutual_information
@@ -59,6 +62,7 @@ from .scoring.details import centroids as centroids
 from .scoring.details import community_table as community_table
 from .scoring.details import proximity_matrix as proximity_matrix
 from .scoring.details import silhouette_samples as silhouette_samples
+from .scoring.estimation import Estimate as Estimate
 from .scoring.estimation import estimate as estimate
 from .scoring.functions import cindex as cindex
 from .scoring.functions import davies_bouldin as davies_bouldin
@@ -71,8 +75,10 @@ from .scoring.functions import silhouette as silhouette
 from .scoring.functions import variance_ratio as variance_ratio
 from .scoring.functions import zindex as zindex
 from .scoring.table import evaluate as evaluate
+from .selection import Consensus as Consensus
 from .selection import Selection as Selection
 from .selection import consensus as consensus
 from .selection import select as select
 from .selection import sweep as sweep
+from .significance import Significance as Significance
 from .significance import significance_test as significance_test

@@ -1,9 +1,12 @@
 """Array types and the few array helpers that every layer needs."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from nx_commval.jit import helper
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
@@ -15,6 +18,7 @@ ROUNDING = 1e-12
 CAP = 1e9
 
 
+@helper
 def capped(numerator: Any, denominator: Any) -> Any:
     """Divide numbers or arrays, within ±`CAP`; 0/0 is 0."""
     stand_in = abs(numerator) / (2 * CAP) + (numerator == 0)
@@ -29,10 +33,18 @@ def divide(numerator: Any, denominator: Any) -> Floats:
     return quotient
 
 
+@helper
 def difference(minuend: Any, subtrahend: Any, rounding: float = ROUNDING) -> Any:
     """Subtract numbers or arrays, giving exactly 0 where only rounding would be left."""
     result = minuend - subtrahend
     return result * (abs(result) > rounding * abs(subtrahend)) + 0.0
+
+
+def signed_sum(add_up: Callable[[Floats], Any], values: Floats) -> Any:
+    """Add values up in the given way, with exactly 0 where their signs cancel."""
+    if values.min() >= 0:
+        return add_up(values)
+    return difference(add_up(np.maximum(values, 0)), add_up(np.maximum(-values, 0)))
 
 
 def grouped_order(labels: Ints) -> Ints:

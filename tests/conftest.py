@@ -22,6 +22,27 @@ settings.load_profile("quick")
 @pytest.fixture
 def scratch_registry(monkeypatch):
     """Undo whatever a test registers."""
-    for point in (registry.proximities, registry.centroids, registry.criteria, registry.agreements):
+    for point in (
+        registry.proximities,
+        registry.centroids,
+        registry.criteria,
+        registry.agreements,
+        registry.adapters,
+    ):
         point.load_plugins()
         monkeypatch.setattr(point, "_entries", dict(point._entries))
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    """Make small graphs take the paths of large ones: many blocks, many tasks, nothing stored."""
+    from nx_commval.engine import batch, order, scan
+
+    for module, name, value in (
+        (scan, "BLOCK_WORK", 60),
+        (scan, "TASK_WORK", 600),
+        (batch, "FEW_PAIRS", 0),
+        (batch, "MOST_STORED_PAIRS", 0),
+        (order, "MOST_BINS", 0),
+    ):
+        monkeypatch.setattr(module, name, value)

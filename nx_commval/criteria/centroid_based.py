@@ -1,6 +1,6 @@
 """The criteria that set the scatter around centroids against the separation of centroids."""
 
-from nx_commval.arrays import capped
+from nx_commval.arrays import capped, signed_sum
 from nx_commval.engine import Proximity
 from nx_commval.engine.proximity import Form
 from nx_commval.graph import PreparedGraph
@@ -11,9 +11,9 @@ def variance_ratio(
     graph: PreparedGraph, partition: Partition, proximity: Proximity, *, form: Form = "distance"
 ) -> float:
     """Spread of the centroids over the spread within communities (Calinski and Harabasz)."""
-    within = partition.sizes @ proximity.scatter(partition, form)
+    within = signed_sum(partition.sizes.dot, proximity.scatter(partition, form))
     centroids = proximity.centroids(partition)
-    between = partition.sizes @ proximity.to_center(form)[centroids]
+    between = signed_sum(partition.sizes.dot, proximity.to_center(form)[centroids])
     ratio = capped(between, within) if form == "distance" else capped(within, between)
     return ratio * (partition.n - partition.k) / (partition.k - 1)
 
@@ -29,5 +29,5 @@ def pbm(
     graph: PreparedGraph, partition: Partition, proximity: Proximity, *, form: Form = "distance"
 ) -> float:
     """Separation of the farthest centroids over the total scatter and the number of communities."""
-    within = partition.sizes @ proximity.scatter(partition, form)
+    within = signed_sum(partition.sizes.dot, proximity.scatter(partition, form))
     return capped(proximity.in_form(proximity.farthest_centroids(partition), form), within) / partition.k

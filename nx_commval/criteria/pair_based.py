@@ -1,6 +1,6 @@
 """The criteria that set the pairs inside communities against all pairs."""
 
-from math import sqrt
+from typing import Any
 
 from nx_commval.arrays import ROUNDING
 from nx_commval.engine import Proximity
@@ -21,9 +21,9 @@ def zindex(
     return zindex_of(pairs, mean, variance, expected)
 
 
-def zindex_of(pairs: float, mean: float, variance: float, expected: float) -> float:
+def zindex_of(pairs: float, mean: Any, variance: Any, expected: Any) -> Any:
     """Return Z from the moments of the pairs inside communities, and the mean of all."""
-    return (mean - expected) * sqrt(2 * pairs / (variance + (mean - expected) ** 2))
+    return (mean - expected) * (2 * pairs / (variance + (mean - expected) ** 2)) ** 0.5
 
 
 def point_biserial(graph: PreparedGraph, partition: Partition, proximity: Proximity) -> float:
@@ -35,9 +35,9 @@ def point_biserial(graph: PreparedGraph, partition: Partition, proximity: Proxim
     return point_biserial_of(inside.pairs / overall.pairs, inside.mean, overall.mean, overall.variance)
 
 
-def point_biserial_of(share_inside: float, mean_inside: float, mean: float, variance: float) -> float:
+def point_biserial_of(share_inside: float, mean_inside: Any, mean: Any, variance: Any) -> Any:
     """Return PB from the share and the mean of the pairs inside communities, and the moments of all."""
-    return (mean_inside - mean) * sqrt(share_inside / (1 - share_inside) / variance)
+    return (mean_inside - mean) * (share_inside / (1 - share_inside) / variance) ** 0.5
 
 
 def cindex(graph: PreparedGraph, partition: Partition, proximity: Proximity) -> float:

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from nx_commval.arrays import Floats, Ints, capped, divide
+from nx_commval.arrays import Floats, Ints, capped, difference, divide
 from nx_commval.engine import Proximity
 from nx_commval.engine.proximity import Form, NodeSums
 from nx_commval.errors import check_choice
@@ -48,5 +48,5 @@ def _to_communities(
 ) -> tuple[Floats, Floats]:
     a = proximity.in_form(sums.own / np.maximum(sizes - 1, 1), form)
     if include_self:
-        a = (a * (sizes - 1) + (sums.diagonal if form == "similarity" else 0)) / sizes
+        a = (difference(sums.own, -sums.diagonal) if form == "similarity" else a * (sizes - 1)) / sizes
     return a, proximity.in_form(sums.nearest, form)

@@ -10,6 +10,7 @@ from nx_commval.engine import centroid_sums, moments, order
 from nx_commval.engine.extremes import PairExtremes
 from nx_commval.engine.linkages import closest_communities
 from nx_commval.engine.node_sums import CommunitySums
+from nx_commval.engine.row_moments import RowPowers
 from nx_commval.engine.scan import Source, scan
 from nx_commval.engine.stack import Cells, Stack
 from nx_commval.engine.stored import DenseRows, StoredSource
@@ -88,7 +89,8 @@ class Batch:
             self._lasting["field"], 1.0 if self._entry.kind == "similarity" else -1.0, self._entry.name
         )
         pairs = np.minimum(source.field.work, len(source)).sum()
-        if self._needs and pairs <= (FEW_PAIRS if self._needs <= _ONE_PASS else MOST_STORED_PAIRS):
+        limit = FEW_PAIRS if self._needs <= _ONE_PASS else MOST_STORED_PAIRS
+        if self._needs and pairs <= limit and self._workers.client is None:
             return StoredSource(source, self._workers)
         return source
 
@@ -104,6 +106,22 @@ class Batch:
         self.check_defined(partition)
         reducer = CommunitySums(self.source.far, *self._cells((partition,)))
         return [array.ravel() for array in scan(self.source, [reducer], self._workers, rows)[0]]
+
+    def row_powers(self, partition: Partition, rows: Ints) -> Floats:
+        """Return the sums of powers along some rows."""
+        self.check_defined(partition)
+        return scan(self.source, [RowPowers(self.source, partition.labels)], self._workers, rows)[0][0]
+
+    def highest(self, at_least: float) -> float:
+        """Return the greatest similarity of a pair, or ``at_least``, reading no row that cannot beat it."""
+        bounds = None if self.knows_overall else self.source.field.row_bounds()
+        if bounds is None:
+            return max(at_least, self.overall().highest)
+        unread, count = np.argsort(-bounds), 16
+        while (unread := unread[bounds[unread] > at_least]).size:
+            extremes = scan(self.source, [moments.AllPairs(self.source)], self._workers, unread[:count])[0][2]
+            at_least, unread, count = max(at_least, float(extremes[1])), unread[count:], 4 * count
+        return at_least
 
     def check_defined(self, partition: Partition) -> None:
         """Raise `UndefinedScoreError` if no proximity criterion has a value on this partition."""

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from nx_commval.arrays import CAP, ROUNDING, Floats, Ints, capped
+from nx_commval.arrays import CAP, Floats, Ints, capped, difference
 from nx_commval.engine.extremes import PairExtremes, mark_row
 from nx_commval.engine.scan import Near, Reducer, Source, scan
 from nx_commval.engine.stack import Stack, two_least_remote
@@ -12,8 +12,6 @@ from nx_commval.jit import helper, kernel
 from nx_commval.parallel import Workers
 from nx_commval.proximity.far import Far, far_between
 from nx_commval.proximity.field import Block
-
-helper(capped)
 
 
 def to_centroids(source: Source, stack: Stack, centroids: Ints, workers: Workers) -> tuple[Floats, Floats]:
@@ -105,8 +103,7 @@ class _Overlaps(Reducer):
 
 @helper
 def _separation(closeness: float, form: tuple[float, float]) -> float:
-    value = form[0] + form[1] * closeness
-    return value if abs(value) > ROUNDING * abs(form[0]) else 0.0
+    return difference(form[1] * closeness, -form[0])
 
 
 @kernel

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nx_commval.arrays import ROUNDING, Floats, Ints
+from nx_commval.arrays import ROUNDING, Floats, Ints, difference
 from nx_commval.engine.extremes import mark_row
 from nx_commval.engine.scan import Near, Reducer, Source, scan
 from nx_commval.engine.stack import (
@@ -154,7 +154,7 @@ def _close_community(
         if other == community:
             continue
         far_mean = far.offset + weigh_cells(cells, other, profile) / stack.sizes[other]
-        best[0] = max(best[0], far_mean + sums[m] / (size * stack.sizes[other]))
+        best[0] = max(best[0], difference(sums[m] / (size * stack.sizes[other]), -far_mean))
         if leading[m] < size:
             far_pair = far_between(far, stack.members[start + leading[m]], stack.members[stack.starts[other]])
             farthest[m] = min(farthest[m], far_pair)

@@ -82,7 +82,7 @@ def together(
         far = np.zeros((len(pairs), 2))
         _far_powers(cells[0].first, cells[1], source.far.table, far)
         far = difference(far, far_of_near[:, 1:])
-    mean, mean_square = ((near[:, 1:] + far) / np.maximum(pairs, 1)[:, None]).T
+    mean, mean_square = (difference(near[:, 1:], -far) / np.maximum(pairs, 1)[:, None]).T
     if not np.isfinite(mean_square).all():
         raise _out_of_range(source)
     variance = np.maximum(difference(mean_square, mean**2, 1e-15), 0)

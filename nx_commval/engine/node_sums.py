@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from nx_commval.arrays import ROUNDING, Floats, Ints
+from nx_commval.arrays import Floats, Ints, difference
 from nx_commval.engine.scan import Near, Reducer
 from nx_commval.engine.stack import Cells, Stack, nearest_by_far_field, weigh_cells
-from nx_commval.jit import helper, kernel
+from nx_commval.jit import kernel
 from nx_commval.proximity.far import Far, far_between
 from nx_commval.proximity.field import Block
 
@@ -32,12 +32,6 @@ class CommunitySums(Reducer):
         state[3][at : at + len(block.rows)] = block.diagonal
         far = self._far, self._cells, self._far_nearest
         _sum_by_community(block, self._stack, self._shares, far, state[4], at, tuple(state[:3]))
-
-
-@helper
-def _settled(excess: float, far: float) -> float:
-    total = excess + far
-    return total if abs(total) > ROUNDING * abs(far) else 0.0
 
 
 @kernel
@@ -67,10 +61,10 @@ def _sum_by_community(
                 touched[count] = m
                 count += np.uint64(is_touched[m] == 0)
                 is_touched[m] = 1
-            far_sum = far.offset * stack.sizes[first + own] + factor * weigh_cells(
-                cells, first + own, far_row
+            far_sum = difference(
+                factor * weigh_cells(cells, first + own, far_row), -far.offset * stack.sizes[first + own]
             )
-            own_sums[p, at + r] = _settled(sums[own] - far_between(far, i, i), far_sum)
+            own_sums[p, at + r] = difference(sums[own] - far_between(far, i, i), -far_sum)
 
             if int(count) < k - 1:
                 # The best of the untouched communities is a candidate too.
@@ -86,8 +80,8 @@ def _sum_by_community(
                 mean = sums[other] * share[other]
                 sums[other], is_touched[other] = 0.0, 0
                 if mean + far_bound > best:
-                    far_mean = far.offset + factor * weigh_cells(cells, first + other, far_row) * share[other]
-                    mean = _settled(mean, far_mean)
+                    far_mean = factor * weigh_cells(cells, first + other, far_row) * share[other]
+                    mean = difference(mean, -difference(far_mean, -far.offset))
                     if mean > best:
                         best, nearest = mean, int(other)
             sums[own], is_touched[own] = 0.0, 0

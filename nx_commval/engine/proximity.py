@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from nx_commval import registry
-from nx_commval.arrays import ROUNDING, Bools, Floats, Ints, difference
+from nx_commval.arrays import ROUNDING, Bools, Floats, Ints, difference, signed_sum
 from nx_commval.engine.batch import Batch
 from nx_commval.engine.moments import Moments
 from nx_commval.errors import InputError, PluginError, UndefinedScoreError, check_choice
@@ -87,7 +87,7 @@ class Proximity:
     def mean(self, *, diagonal: bool = False) -> float:
         """Return the mean over distinct pairs or, with ``diagonal``, over all n² entries."""
         n, (total, trace) = len(self._graph), self._batch.sums()
-        return self._sign * ((2 * total + trace) / n**2 if diagonal else 2 * total / (n * (n - 1)))
+        return self._sign * (difference(2 * total, -trace) / n**2 if diagonal else 2 * total / (n * (n - 1)))
 
     def overall(self) -> Moments:
         """Return the number, mean and variance of all pairs."""
@@ -112,6 +112,16 @@ class Proximity:
             batch.get("node_sums", partition) if rows is None else batch.node_sums_of(partition, rows)
         )
         return NodeSums(self._signed(own), self._signed(nearest), community, self._signed(diagonal))
+
+    def row_powers(self, partition: Partition, rows: Ints) -> Floats:
+        """Return five figures for some rows, of the proximity less one constant.
+
+        They are its sum and its sum of squares over the node's fellow members, the same over all other
+        nodes, and its value for the node itself.
+        """
+        powers = self._batch.row_powers(partition, rows)
+        powers[::2] *= self._sign
+        return powers
 
     def own_sums(self, partition: Partition) -> Floats:
         """Return `node_sums(partition).own`, which exists for any number of communities."""
@@ -165,7 +175,7 @@ class Proximity:
         """Return, for each community, the mean distance (or similarity) of its members to its centroid."""
         return self.remember(
             ("scatter", partition, form),
-            lambda: partition.sum(self.to_centroids(partition, form).own) / partition.sizes,
+            lambda: signed_sum(partition.sum, self.to_centroids(partition, form).own) / partition.sizes,
         )
 
     def worst_overlaps(self, partition: Partition, form: Form = "distance") -> Floats:
@@ -186,9 +196,7 @@ class Proximity:
         """What a similarity is subtracted from to make a distance; 0 for a distance."""
         if self._ceiling is None:
             is_distance = self.kind == "distance"
-            self._ceiling = (
-                0.0 if is_distance else max(self._entry.least_ceiling, self._batch.overall().highest)
-            )
+            self._ceiling = 0.0 if is_distance else self._batch.highest(self._entry.least_ceiling)
         return self._ceiling
 
     def in_form(self, proximities: Any, form: Form = "distance") -> Any:

@@ -8,7 +8,7 @@ import numpy as np
 from nx_commval.arrays import Floats, Ints, offsets
 from nx_commval.engine.scan import Near, Reducer, Source, scan
 from nx_commval.parallel import Workers
-from nx_commval.proximity.far import far_between
+from nx_commval.proximity.far import far_rows
 from nx_commval.proximity.field import Block, Field, Reader
 
 
@@ -70,7 +70,7 @@ class DenseRows(Reducer):
 
     def add(self, state: list[Any], near: Near, at: int, position: int) -> None:
         dense: Floats = state[0][at : at + len(near.block.rows)]
-        dense[:] = far_between(self._far, near.block.rows[:, None], np.arange(self._n))
+        dense[:] = far_rows(self._far, near.block.rows)
         near.block.fill(dense)
 
     def end(self, state: list[Any]) -> list[Any]:

@@ -125,10 +125,10 @@ def _check_sequence(memberships: Memberships, nodes: Nodes) -> None:
     if memberships.form != "sequence" or nodes.are_row_numbers or not isinstance(nodes.names[0], Integral):
         return
     if all_integers(nodes.names) and np.array_equal(np.sort(np.asarray(nodes.names)), np.arange(len(nodes))):
-        in_order = 'G.vs["name"]' if nodes.indexed else "G.nodes"
+        in_order = "igraph.VertexClustering(G, labels)" if nodes.indexed else "dict(zip(G.nodes, labels))"
         raise InputError(
             "a sequence of labels is ambiguous here, because the nodes are 0..n-1 in another order "
-            f"({a_few(nodes.names, len(nodes))}); pass dict(zip({in_order}, labels)) if the labels are in "
+            f"({a_few(nodes.names, len(nodes))}); pass {in_order} if the labels are in "
             "the graph's order, or dict(enumerate(labels)) if labels[i] belongs to node i"
         )
 

@@ -15,7 +15,7 @@ from nx_commval.proximity.overlap_totals import bounded_total, topological_total
 from nx_commval.proximity.walks import LONG_REACH_WORK_LIMIT, ThreeStepField, TwoSteps
 from nx_commval.registry import register_proximity
 
-_TOPOLOGICAL_OVERLAP = Formula(f.topological_overlap, total=topological_total)
+_TOPOLOGICAL_OVERLAP = Formula(f.topological_overlap, bounded="unit", total=topological_total)
 
 #: The paper's proximities, in the order of their registration.
 PAPER: list[str] = []
@@ -46,14 +46,19 @@ def _adjacency_relation(graph: PreparedGraph, *, closed: bool) -> Field:
 
 def _pearson_overlap(graph: PreparedGraph, *, closed: bool) -> Field:
     b = Neighbourhoods.of(graph, closed, "cancels")
-    return field_by_class(b, Formula(f.pearson_overlap, counts_neighbours=True), b.size if b.unit else None)
+    return field_by_class(
+        b, Formula(f.pearson_overlap, counts_neighbours=True, bounded=True), b.size if b.unit else None
+    )
 
 
 def _bounded_overlap(graph: PreparedGraph) -> Field:
     if graph.uniform:
         return _local(_TOPOLOGICAL_OVERLAP, graph, closed=False)
     return _local(
-        Formula(f.bounded_overlap, minimum=True, total=bounded_total), graph, closed=False, scale="any"
+        Formula(f.bounded_overlap, minimum=True, bounded=True, total=bounded_total),
+        graph,
+        closed=False,
+        scale="any",
     )
 
 
@@ -91,12 +96,18 @@ _add_both(
     "A", "Adjacency", partial(_local, Formula(f.adjacency, two_hops=False), scale="matters"), least_ceiling=0
 )
 _add_both("AR", "Adjacency relation: the distance between rows", _adjacency_relation, kind="distance")
-_add_both("NO", "Neighbour overlap (Jaccard)", partial(_local, Formula(f.neighbour_overlap)))
-_add_both("NOV", "Neighbour overlap (Dice)", partial(_local, Formula(f.neighbour_overlap_variant)))
-_add_both("TO", "Topological overlap", partial(_local, _TOPOLOGICAL_OVERLAP), alias="TP")
-_add_both("PC", "Pearson correlation of rows", partial(_local, Formula(f.pearson), far=f.pearson_far))
+_add_both("NO", "Neighbour overlap (Jaccard)", partial(_local, Formula(f.neighbour_overlap, bounded=True)))
 _add_both(
-    "NPC", "PC, moved to 0..1", partial(_local, Formula(f.normalized_pearson), far=f.normalized_pearson_far)
+    "NOV", "Neighbour overlap (Dice)", partial(_local, Formula(f.neighbour_overlap_variant, bounded=True))
+)
+_add_both("TO", "Topological overlap", partial(_local, _TOPOLOGICAL_OVERLAP), alias="TP")
+_add_both(
+    "PC", "Pearson correlation of rows", partial(_local, Formula(f.pearson, bounded=True), far=f.pearson_far)
+)
+_add_both(
+    "NPC",
+    "PC, moved to 0..1",
+    partial(_local, Formula(f.normalized_pearson, bounded=True), far=f.normalized_pearson_far),
 )
 _add_both("NPO", "NPC, centred over the two neighbourhoods", _pearson_overlap)
 for _stem, _term, _how in (
@@ -118,4 +129,4 @@ _add_both("MD", "Weight over its expectation", partial(_local, Formula(f.modular
 for _stem, _values, _how in (("IC", f.icloseness, "Jaccard"), ("ICV", f.neighbour_overlap_variant, "Dice")):
     for _depth in (1, 2, 3):
         _description = f"ICloseness: overlap ({_how}) of neighbour scores of depth {_depth}"
-        _add(f"{_stem}{_depth}", _description, partial(_scores, Formula(_values), _depth))
+        _add(f"{_stem}{_depth}", _description, partial(_scores, Formula(_values, bounded=True), _depth))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nx_commval.arrays import Floats, Ints
+from nx_commval.arrays import Floats, Ints, difference
 from nx_commval.jit import helper
 
 
@@ -52,4 +52,11 @@ class Far(NamedTuple):
 @helper
 def far_between(far: Far, i: Any, j: Any) -> Any:
     """Return the far value of a pair, or of arrays of pairs."""
-    return far.offset + far.factor[i] * far.factor[j] * far.table[far.classes[i], far.classes[j]]
+    return difference(far.factor[i] * far.factor[j] * far.table[far.classes[i], far.classes[j]], -far.offset)
+
+
+def far_rows(far: Far, rows: Ints) -> Floats:
+    """Return whole rows of the far field."""
+    if far.constant:
+        return np.full((len(rows), len(far.factor)), far.offset)
+    return far_between(far, rows[:, None], np.arange(len(far.factor)))

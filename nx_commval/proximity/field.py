@@ -10,7 +10,7 @@ import numpy as np
 from nx_commval.arrays import Floats, Ints
 from nx_commval.graph import PreparedGraph
 from nx_commval.jit import kernel
-from nx_commval.proximity.far import Far, far_between
+from nx_commval.proximity.far import Far, far_rows
 
 
 class Block(NamedTuple):
@@ -91,9 +91,13 @@ class Field(ABC):
         """Return the sum over pairs i < j and the sum of the diagonal, if they need no pass."""
         return None
 
+    def row_bounds(self) -> Floats | None:
+        """Return, for each row of a similarity, a value that none of its pairs exceeds, if one is known."""
+        return None
+
     def dense(self, block: Block) -> Floats:
         """Return the whole rows of one of this field's blocks."""
-        return block.fill(far_between(self.far, block.rows[:, None], np.arange(len(self.work))))
+        return block.fill(far_rows(self.far, block.rows))
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ def pearson_far(b: Neighbourhoods) -> Far:
 
 
 def normalized_pearson(b: Neighbourhoods, pairs: Pairs) -> Floats:
-    return (pearson(b, pairs) + 1) / 2
+    return _normalized(pearson(b, pairs))
 
 
 def normalized_pearson_far(b: Neighbourhoods) -> Far:
@@ -81,7 +81,11 @@ def pearson_overlap(b: Neighbourhoods, pairs: Pairs) -> Floats:
         union = pairs.plus_direct(union + 2, -2)
         union[pairs.diagonal_at] -= 1
     # The far field is also evaluated for nodes that are too large to be far apart.
-    return (_correlation(b, pairs, np.minimum(union, len(b.s)) / b.dimension**2) + 1) / 2
+    return _normalized(_correlation(b, pairs, np.minimum(union, len(b.s)) / b.dimension**2))
+
+
+def _normalized(correlation: Floats) -> Floats:
+    return difference(correlation, -1.0, CANCELLATION) / 2
 
 
 def _correlation(b: Neighbourhoods, pairs: Pairs, centring: Floats | float) -> Floats:

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -27,6 +28,8 @@ class Formula:
     minimum: bool = False
     #: Whether it reads `Pairs.unweighted`.
     counts_neighbours: bool = False
+    #: Whether it never exceeds 1 (True), never does on weights of 1 ("unit"), or may.
+    bounded: bool | Literal["unit"] = False
     #: Its sum over pairs i < j in closed form, for a proximity whose diagonal is 1 where a row is not empty.
     total: Callable[[Neighbourhoods], float] | None = None
 
@@ -82,6 +85,10 @@ class LocalField(Field):
         field.work = np.minimum(work, (b.size + 1) * (stops - np.arange(len(stops))))
         return field
 
+    def row_bounds(self) -> Floats | None:
+        bounded = self.b.unit if self.formula.bounded == "unit" else self.formula.bounded
+        return np.ones(len(self.work)) if bounded else None
+
     def sums(self) -> tuple[float, float] | None:
         if self.formula.total is None:
             return None
@@ -95,6 +102,9 @@ class StreamedField(Field):
         self._near = LocalField(b, formula)
         self.far, self.work = self._near.far, self._near.work + len(b.s)
         self.origin = float(np.median(self._far_rows(np.zeros(1, np.int32))))
+
+    def row_bounds(self) -> Floats | None:
+        return self._near.row_bounds()
 
     def _far_rows(self, rows: Ints) -> Floats:
         return _far_values(self._near.b, self._near.formula, rows, np.arange(len(self.work)))

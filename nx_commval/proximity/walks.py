@@ -36,6 +36,12 @@ class ThreeStepField(Field):
         self.far = self._near.far
         self.work = self._near.work + np.minimum(b.sum_over(self._near.work), b.matrix.nnz)
 
+    def row_bounds(self) -> Floats:
+        # The walks to one node are at most those one step shorter to any, times the heaviest last step.
+        b, term = self._b, self._two_steps.term
+        heaviest = b.matrix.data.max()
+        return heaviest + term(b.s * heaviest, 2) + term(b.matrix @ b.s * heaviest, 3)
+
     def reader(self) -> Reader:
         pairs_of, multiplier = self._near.pairs_reader(self._b), Multiplier(self._b.rows)
 

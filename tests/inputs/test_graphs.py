@@ -1,0 +1,223 @@
+"""The rules on graphs."""
+
+import copy
+import pickle
+
+import igraph as ig
+import networkx as nx
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from hypothesis import given
+from hypothesis import strategies as st
+
+import nx_commval as cv
+from tests import reference
+from tests.graphs import HOLDERS, TRIANGLES, Minimal, barbell
+
+CLASSES = [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph]
+LABELS = [0, 0, 0, 1, 1, 1]
+edge_lists = st.lists(
+    st.tuples(st.integers(0, 5), st.integers(0, 5), st.floats(0.1, 9)), min_size=1, max_size=20
+)
+
+
+def with_weight(value, attribute="weight"):
+    G = barbell()
+    G.edges[2, 3][attribute] = value
+    return G
+
+
+@pytest.mark.parametrize("kind", CLASSES)
+@given(edges=edge_lists, resolution=st.sampled_from([0.5, 1, 2]))
+def test_modularity_equals_networkx_and_igraph(kind, edges, resolution):
+    G = nx.empty_graph(6, kind)
+    G.add_weighted_edges_from(edges)
+    for weight in ("weight", None):
+        expected = nx.community.modularity(G, TRIANGLES, weight, resolution)
+        assert ig.Graph.from_networkx(G).modularity(LABELS, weight, resolution) == pytest.approx(
+            expected, abs=1e-12
+        )
+        for graph in (G, ig.Graph.from_networkx(G), cv.prepare(G)):
+            ours = cv.modularity(graph, TRIANGLES, weight=weight, resolution=resolution)
+            assert ours == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize("holder", HOLDERS)
+@pytest.mark.parametrize("kind", CLASSES)
+def test_every_holder_gives_networkx_matrix(kind, holder):
+    G = barbell(kind)
+    G.add_weighted_edges_from([(0, 0, 2.5), (0, 1, 3), (5, 0, 0)])
+    graph = cv.prepare(HOLDERS[holder](G))
+    np.testing.assert_array_equal(graph.adjacency.toarray(), nx.to_numpy_array(G))
+    assert graph.directed == G.is_directed()
+    assert isinstance(graph, cv.Graph)
+    assert graph.neighbors(0).tolist() == [0, 1, 2]
+
+
+def test_views_and_subclasses():
+    class Mine(nx.Graph):
+        pass
+
+    G = barbell(Mine)
+    G.add_edge(5, "extra")
+    for graph in (
+        G.subgraph(range(6)),
+        nx.restricted_view(G, ["extra"], []),
+        barbell(nx.DiGraph).to_undirected(as_view=True),
+    ):
+        assert cv.modularity(graph, TRIANGLES) == pytest.approx(5 / 14)
+    assert cv.modularity(barbell(nx.DiGraph).reverse(copy=False), TRIANGLES) == pytest.approx(18 / 49)
+
+
+@pytest.mark.parametrize("form", ["csr", "csc", "coo", "lil", "dok", "bsr", "dia"])
+@pytest.mark.parametrize("dtype", [bool, np.uint8, np.float32])
+def test_sparse_formats(form, dtype):
+    assert cv.modularity(
+        nx.to_scipy_sparse_array(barbell(), dtype=dtype, format=form), LABELS
+    ) == pytest.approx(5 / 14)
+
+
+def test_input_is_never_changed_and_nothing_is_cached_on_it():
+    A = sp.csr_array(([1.0, 0.5, 0.5, 0, 1, 1], [2, 1, 1, 0, 0, 0], [0, 4, 5, 6]), shape=(3, 3))
+    before = copy.deepcopy(vars(A))
+    assert cv.prepare(A).adjacency.toarray().tolist() == [[0, 1, 1], [1, 0, 0], [1, 0, 0]]
+    assert vars(A).keys() == before.keys()
+    assert all(np.array_equal(vars(A)[name], value) for name, value in before.items())
+
+    G = barbell()
+    first = cv.point_biserial(G, TRIANGLES)
+    assert (G.graph, G.__networkx_cache__) == ({}, {})
+    G.edges[2, 3]["weight"] = 5
+    assert cv.point_biserial(G, TRIANGLES) != first
+
+
+def test_a_prepared_graph_is_a_snapshot():
+    G, A = nx.karate_club_graph(), nx.to_scipy_sparse_array(barbell(), dtype=float)
+    expected, from_graph, from_matrix = cv.zindex(G, "club"), cv.prepare(G), cv.prepare(A)
+    G.nodes[0]["club"], A.data[0] = "other", 9
+    G.remove_node(33)
+    assert (
+        cv.zindex(from_graph, "club") == cv.zindex(pickle.loads(pickle.dumps(from_graph)), "club") == expected
+    )
+    assert cv.modularity(from_matrix, LABELS) == pytest.approx(5 / 14)
+
+
+def test_a_prepared_graph_refuses_other_attributes():
+    graph = cv.prepare(with_weight(3, "calls"), weight="calls")
+    assert cv.modularity(graph, LABELS) == cv.modularity(graph, LABELS, weight="calls") < 5 / 14
+    for option in ("weight", "length"):
+        with pytest.raises(cv.InputError, match=rf"was prepared with {option}=.*prepare\(G, {option}='km'\)"):
+            cv.modularity(graph, LABELS, **{option: "km"})
+
+
+@pytest.mark.parametrize("holder", ["networkx", "igraph", "scipy", "protocol"])
+def test_an_unknown_weight_name_is_refused(holder):
+    with pytest.raises(cv.InputError, match="weight='wieght': no edge has that attribute"):
+        cv.prepare(HOLDERS[holder](with_weight(2)), weight="wieght")
+
+
+@pytest.mark.parametrize("holder", HOLDERS)
+@pytest.mark.parametrize(("value", "fault"), [(-1, "negative"), (np.nan, "NaN"), (np.inf, "infinite")])
+def test_bad_weights_name_an_edge(holder, value, fault):
+    with pytest.raises(cv.InputError, match=rf"edge \(2, 3\) has the {fault} weight"):
+        cv.prepare(HOLDERS[holder](with_weight(value)))
+
+
+@pytest.mark.parametrize("value", ["3", "heavy", [1], 1j])
+def test_non_numeric_weights_name_an_edge(value):
+    matrix = nx.to_numpy_array(barbell()).astype(object)
+    matrix[2, 3] = value
+    for graph in (with_weight(value), ig.Graph.from_networkx(with_weight(value)), matrix):
+        with pytest.raises(cv.InputError, match=r"edge \(2, 3\) has the non-numeric weight"):
+            cv.prepare(graph)
+
+
+def test_a_negative_weight_cannot_hide_behind_a_parallel_edge():
+    with pytest.raises(cv.InputError, match="negative weight"):
+        cv.prepare(nx.MultiGraph([(0, 1, {"weight": 3}), (0, 1, {"weight": -1})]))
+
+
+def test_weight_zero_is_no_edge():
+    apart = barbell()
+    apart.remove_edge(2, 3)
+    np.testing.assert_array_equal(cv.proximity_matrix(with_weight(0), "SP"), cv.proximity_matrix(apart, "SP"))
+
+
+@pytest.mark.parametrize("holder", ["networkx", "igraph"])
+def test_lengths(holder):
+    G = nx.empty_graph(4, nx.MultiGraph)
+    G.add_edges_from(
+        [(0, 1, {"km": 5}), (0, 1, {"km": 2}), (1, 2, {"km": 3}), (0, 2, {"km": 1, "weight": 0})]
+    )
+    assert cv.proximity_matrix(HOLDERS[holder](G), "SP", length="km")[0].tolist() == [0, 2, 5, 7]
+    with pytest.raises(cv.InputError, match="length='miles': no edge has"):
+        cv.prepare(HOLDERS[holder](G), length="miles")
+    G.add_edge(2, 3)
+    with pytest.raises(cv.InputError, match=r"edge \(2, 3\) has no length"):
+        cv.prepare(HOLDERS[holder](G), length="km")
+
+
+def test_an_edge_may_have_no_length():
+    G = nx.DiGraph([(0, 1, {"km": 0}), (1, 2, {"km": 3}), (2, 1, {"km": 2})])
+    assert cv.proximity_matrix(G, "SP", length="km", symmetrize="max")[0].tolist() == [0, 0, 2]
+
+
+@pytest.mark.parametrize("holder", HOLDERS)
+def test_proximities_need_an_undirected_graph(holder):
+    G = barbell(nx.DiGraph)
+    G.add_edge(1, 0, weight=3)
+    with pytest.raises(cv.InputError, match='symmetrize="sum".*symmetrize="max"'):
+        cv.zindex(HOLDERS[holder](G), LABELS)
+    A = nx.to_numpy_array(G)
+    for how, expected in (("sum", A + A.T), ("max", np.maximum(A, A.T))):
+        ours = cv.proximity_matrix(HOLDERS[holder](G), "NP2", symmetrize=how)
+        np.testing.assert_allclose(ours, reference.proximity(expected, "NP2"))
+    assert cv.zindex(HOLDERS[holder](barbell().to_directed()), LABELS) == cv.zindex(barbell(), LABELS)
+
+
+def test_asymmetry_from_rounding_is_no_direction():
+    A = nx.to_numpy_array(barbell()) * 0.3
+    A[0, 1] = 0.1 + 0.2
+    assert not cv.prepare(A).directed
+
+
+@pytest.mark.parametrize("form", ["csr", "csc"])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda A: A.indices.__setitem__(3, 10**6),
+        lambda A: A.indices.__setitem__(3, -1),
+        lambda A: A.indptr.__setitem__(2, 10**6),
+        lambda A: A.indptr.__setitem__(-1, 10**6),
+        lambda A: A.indptr.__setitem__(-1, 0),
+        lambda A: A.indptr.__setitem__(0, 1),
+        lambda A: setattr(A, "data", A.data[:3]),
+        lambda A: setattr(A, "indptr", A.indptr[:3]),
+    ],
+)
+def test_a_malformed_matrix_is_an_error(damage, form):
+    A = nx.to_scipy_sparse_array(barbell(), format=form)
+    damage(A)
+    with pytest.raises(cv.InputError, match="malformed"):
+        cv.zindex(A, LABELS)
+
+
+def test_a_matrix_that_wrongly_believes_itself_sorted():
+    A = nx.to_scipy_sparse_array(barbell(), dtype=float)
+    assert A.has_canonical_format
+    A.indices[:2] = A.indices[1::-1].copy()
+    assert cv.zindex(A, LABELS) == cv.zindex(barbell(), LABELS)
+
+
+def test_things_that_are_no_graph():
+    lying = Minimal(barbell(nx.DiGraph))
+    lying.directed = False
+    for thing, message in (
+        (np.ones((2, 3)), "must be square"),
+        ("edges.txt", "cannot read a str as a graph.*read_graph"),
+        (lying, "adjacency is asymmetric"),
+        (cv.EdgeList("ab", [0], [2]), "row numbers from 0 to 1"),
+    ):
+        with pytest.raises(cv.InputError, match=message):
+            cv.prepare(thing)
