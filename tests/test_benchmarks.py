@@ -1,0 +1,13 @@
+"""The benchmarks still run, and their peers still agree with us. Nothing here looks at a time."""
+
+import pytest
+from click.testing import CliRunner
+
+from tests.benchmarks.__main__ import GROUPS, main
+
+
+@pytest.mark.parametrize("group", [group for group in GROUPS if group != "startup"])
+def test_a_quick_run(group):
+    result = CliRunner().invoke(main, [group, "--quick"], catch_exceptions=False)
+    assert result.exit_code == 0
+    assert len(result.output.splitlines()) > 2
