@@ -72,7 +72,7 @@ def _explain(error: Exception, scripts: Sequence[str]) -> str | None:
             return f"{file}: line {line}: {type(error).__name__}: {error}"
     if isinstance(error, MemoryError):
         return "there is not enough memory"
-    known = InputError, PluginError, TooLargeError, UndefinedScoreError, ImportError, OSError
+    known = InputError, PluginError, TooLargeError, UndefinedScoreError, ImportError, OSError, UnicodeError
     return str(error) if isinstance(error, known) else None
 
 

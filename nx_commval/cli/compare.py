@@ -39,7 +39,7 @@ def compare(**given: Any) -> None:
     from nx_commval.agreement.indices import find_indices
     from nx_commval.scoring.table import DEFAULT_INDICES
 
-    first, *others = given["partitions"]
+    first, *others = map(files.key_of, given["partitions"])
     if not others:
         raise click.UsageError("give two partitions or more")
     if given["pairwise"] and (given["every_index"] or len(given["indices"]) > 1):

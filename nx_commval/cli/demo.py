@@ -8,8 +8,6 @@ from nx_commval.cli import files, options
 from nx_commval.cli.command import Command
 from nx_commval.cli.output import say, show
 
-_TRUTH = "the real split"
-
 
 @click.command(cls=Command, short_help="Score the karate club. Needs no files.")
 @options.report
@@ -24,7 +22,7 @@ def demo(**given: Any) -> None:
     files.check_outputs(given)
     G = nx.karate_club_graph()
     partitions = {
-        _TRUTH: "club",
+        "the real split": "club",
         "Louvain": nx.community.louvain_communities(G, seed=0),
         "Louvain, finer": nx.community.louvain_communities(G, resolution=3, seed=0),
         "odd and even": [node % 2 for node in G],

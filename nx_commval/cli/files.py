@@ -55,7 +55,12 @@ def read(graph: str | None, partitions: Sequence[str], given: Given, *, overlap:
             if not (hasattr(parts, "communities") and (overlap or name not in partitions)):
                 with naming(name):
                     read_partitions([parts], G, given["unassigned"])
-    return Inputs(G, {name: by_name[name] for name in partitions}, by_name.get(truth))  # type: ignore[arg-type]
+    return Inputs(G, {key_of(name): by_name[name] for name in partitions}, by_name.get(truth))  # type: ignore[arg-type]
+
+
+def key_of(argument: str) -> str:
+    """Return what tables call a partition. A file's name may hold bytes that are no text, which pandas refuses."""
+    return argument.encode(errors="backslashreplace").decode()
 
 
 def _file_and_column(argument: str) -> Any:

@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import sys
-from collections import defaultdict
 from math import isinf
 from typing import TYPE_CHECKING, Any
 
@@ -26,10 +25,9 @@ def say(text: str) -> None:
 
 def show(table: "pd.DataFrame", output_format: str) -> None:
     """Print a table, and remark on why any cells are undefined."""
-    columns = defaultdict(list)
-    for cell in table.attrs.get("undefined", ()):
-        columns[cell["partition"], cell["reason"]].append(cell["column"])
-    for (partition, reason), labels in columns.items():
+    from nx_commval.reporting.tables import undefined
+
+    for (partition, reason), labels in undefined(table).items():
         remark(f"{partition}: no value for {', '.join(labels)}: {reason}")
     if output_format == "table":
         say(as_text(table))

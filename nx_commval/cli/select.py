@@ -78,6 +78,7 @@ def select(**given: Any) -> None:
 
 
 def _show(selection: Any, table: Any, output_format: str) -> None:
+    from nx_commval.reporting.tables import marks_of
     from nx_commval.reporting.text import printable
     from nx_commval.selection import Run
 
@@ -88,8 +89,7 @@ def _show(selection: Any, table: Any, output_format: str) -> None:
         table.attrs["undefined"] = [cell for cell in table.attrs["undefined"] if cell["partition"] in ranked]
     table = table.set_axis(list(map(str, keys))).rename_axis("partition")
     if output_format == "table":
-        marks = {key: "also stable" for key in selection.alternatives} | {selection.best: "chosen"}
-        table[""] = [f"<- {marks[key]}" if key in marks else "" for key in keys]
+        table[""] = [mark and f"<- {mark}" for mark in marks_of(selection)]
         show(table, output_format)
         say(f"\n{fill(printable(selection.reason), 100, break_on_hyphens=False, break_long_words=False)}")
         return

@@ -68,6 +68,8 @@ def study(**given: Any) -> None:
 
     tables = _on_own_graph(truths[0], given) if truths else _of_paper(given)
     shown = tables["ranking" if truths else "paper"]
+    if truths:  # With one graph, these say nothing that "mean" does not.
+        shown = shown.drop(columns=[name for name in shown if name.startswith(("sd", "undefined", "on "))])
     top = given["top"] or (ROWS_SHOWN if truths and given["output_format"] == "table" else len(shown))
     try:
         if folder is not None:
@@ -97,7 +99,7 @@ def _on_own_graph(truth: str, given: options.Given) -> Tables:
 
     G, partitions, _ = files.read(given["graph"], [truth], given)
     scores = score_samples(
-        {Path(given["graph"]).name: (G, partitions[truth])},
+        {files.key_of(Path(given["graph"]).name): (G, partitions[files.key_of(truth)])},
         given["criteria"] or None,
         indices=given["indices"] or INDICES,
         samples=given["samples"],
@@ -106,9 +108,7 @@ def _on_own_graph(truth: str, given: options.Given) -> Tables:
     )
     ranking = rank_criteria(scores, method=given["method"])
     remark(f'"mean" is each criterion\'s signed correlation with {ranking.attrs["index"]}; higher is better.')
-    # With one graph, these say nothing that "mean" does not.
-    idle = [name for name in ranking if name in ("sd", "undefined") or name.startswith("on ")]
-    return {"ranking": ranking.drop(columns=idle), "scores": scores}
+    return {"ranking": ranking, "scores": scores}
 
 
 def _made_ready(folder: Path) -> Path:
@@ -147,6 +147,6 @@ def _draw(tables: Tables, folder: Path) -> list[Path]:
     if "paper" in tables:
         return plots.save_study(tables, folder)
     figure, path = Figure((6.4, 4.8), layout="constrained"), folder / "study-ranking.png"
-    plots.ranking(tables["ranking"].assign(sd=float("nan")), top=ROWS_SHOWN, ax=figure.subplots())
+    plots.ranking(tables["ranking"], top=ROWS_SHOWN, ax=figure.subplots())
     figure.savefig(path, dpi=120)
     return [path]

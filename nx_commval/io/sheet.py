@@ -102,7 +102,7 @@ class Sheet:
         width = self.text.count(self.delimiter.encode(), start, start + 4096) + 1
         try:
             table = arrow_csv.read_csv(
-                pa.BufferReader(pa.py_buffer(self.text)[start:]),
+                arrow_input(memoryview(self.text)[start:]),
                 arrow_csv.ReadOptions(autogenerate_column_names=True, block_size=2**22),
                 arrow_csv.ParseOptions(delimiter=self.delimiter, newlines_in_values=quoted),
                 arrow_csv.ConvertOptions(
@@ -126,6 +126,17 @@ class Sheet:
         while len(columns) > 1 and not pc.max(pc.binary_length(columns[-1])).as_py():
             columns.pop()
         return columns
+
+
+def arrow_input(data: bytes | memoryview) -> pa.BufferReader:
+    """Return a copy in Arrow's own memory.
+
+    Arrow's threads may let go of their input after a read has returned. If Python owns it they need the
+    interpreter for that, and abort the process if it is already shutting down.
+    """
+    buffer = pa.allocate_buffer(len(data))
+    pa.FixedSizeBufferWriter(buffer).write(data)
+    return pa.BufferReader(buffer)
 
 
 def has_gaps(column: pa.ChunkedArray) -> bool:

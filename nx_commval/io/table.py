@@ -13,7 +13,7 @@ from nx_commval.errors import InputError, a_few
 from nx_commval.io.faults import at_line, parsing, shown
 from nx_commval.io.header import evident_header, stands_out, title_rows
 from nx_commval.io.limits import check_size
-from nx_commval.io.sheet import BLANK, Sheet, has_gaps
+from nx_commval.io.sheet import BLANK, Sheet, arrow_input, has_gaps
 from nx_commval.io.source import Source
 from nx_commval.io.vocabulary import END, ERROR_CELLS, is_heading, known_names, named, plain
 
@@ -83,7 +83,7 @@ def read_parquet(source: Source) -> Table:
         unpacked = sum(group.total_byte_size + group.num_rows * about.num_columns for group in groups)
         check_size(unpacked, len(source.data))
         names = [each.name for each in about.schema.to_arrow_schema() if not pa.types.is_nested(each.type)]
-        table = parquet.ParquetFile(pa.BufferReader(source.data), read_dictionary=names).read(names)
+        table = parquet.ParquetFile(arrow_input(source.data), read_dictionary=names).read(names)
         # A dictionary stores a long text once, however many rows repeat it.
         coded = [
             chunk for each in table.columns if pa.types.is_dictionary(each.type) for chunk in each.chunks

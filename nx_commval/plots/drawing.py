@@ -24,7 +24,7 @@ _PALETTE = (
     *("#7B52AB", "#8C564B", "#A5B82E", "#C2185B", "#17A9B8", "#3B4A8C"),
     *("#F2938C", "#4F7A28", "#B49FDC", "#C9A66B", "#7FCDA5", "#5E6B73"),
 )
-_SMALL = "#B9BEC4"
+_SMALL = "#98A1AB"
 
 
 def colours(count: int) -> list[str]:
@@ -80,6 +80,8 @@ def _draw_nodes(ax: "Axes", graph: PreparedGraph, partition: Partition, by_size:
     ends = np.c_[sources, targets][sources != targets]
     inside = labels[ends[:, 0]] == labels[ends[:, 1]]
     places = _layout(n, ends, np.where(inside, 1, 0.25), seed)
+    if n <= MOST_NAMED_NODES:
+        places = _apart(places / (np.ptp(places, axis=0) + 1e-9) * [1.4, 1], np.full(n, 0.036))
     palette = to_rgba_array(colours(partition.k))
     colour = palette[np.argsort(by_size)][labels]
     faintness = float(np.clip(14 / np.sqrt(len(ends) + 1), 0.12, 0.6))
@@ -127,16 +129,16 @@ def _draw_communities(
         :, None
     ]
     radii = np.sqrt(0.33 * sizes / sizes.sum())
-    places = _apart(places * [1.5, 1], radii + 0.035)
+    places = _apart(places * [1.5, 1], radii + 0.05)
     lines: Any = places[ends]
-    ax.add_collection(LineCollection(lines, colors="#8A9199", linewidths=0.3 + 6 * strength**2, alpha=0.55))
+    ax.add_collection(LineCollection(lines, colors="#8A9199", linewidths=0.3 + 5 * strength**1.5, alpha=0.6))
     discs = [Circle(place, radius) for place, radius in zip(places, radii, strict=True)]
     ax.add_collection(PatchCollection(discs, facecolors=colours(count), edgecolors="white", zorder=2))
     ax.update_datalim(np.r_[places - radii[:, None], places + radii[:, None]])
     for code, place, radius in zip(shown.tolist(), places, radii, strict=True):
         if radius > 0.03:
-            size = f"\n{partition.sizes[code]:,}" if radius > 0.085 else ""
-            _name(ax, partition.names[code], place, 9 if size else 7, size)
+            size = f"\n({partition.sizes[code]:,})" if radius > 0.085 else ""
+            _name(ax, partition.names[code], place, 8 if size else 7, size)
     ax.set_aspect("equal")
 
 

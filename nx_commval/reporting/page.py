@@ -1,6 +1,5 @@
 """Gathers what a report says, and fills in the page."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from importlib import metadata, resources
 from pathlib import Path
@@ -113,20 +112,13 @@ def report(
         selection=candidates,
         chosen=table.iloc[list(table.index).index(candidates.best)],
         candidates=tables.candidates(table, candidates),
-        undefined=_undefined(table),
+        undefined=tables.undefined(table),
         **_among_candidates(call, candidates, truth),
         **_of_choice(call, candidates, shared),
     )
     with atomic_output(path, inputs=inputs) as file:
         file.write(page.encode())
     return target
-
-
-def _undefined(table: "pd.DataFrame") -> dict[tuple[str, str], list[str]]:
-    columns = defaultdict(list)
-    for cell in table.attrs["undefined"]:
-        columns[str(cell["partition"]), cell["reason"]].append(cell["column"])
-    return columns
 
 
 def _among_candidates(call: Call, selection: Selection, truth: Any) -> dict[str, str | None]:
@@ -152,10 +144,15 @@ def _of_choice(call: Call, selection: Selection, shared: dict[str, Any]) -> dict
     """Describe the chosen partition, on the nodes that it covers and without directions."""
     call, partition = call.read_one(selection.partition)
     graph = prepare(call.graph, symmetrize="sum")
-    widths = silhouette_samples(graph, partition, form="similarity", **shared).to_numpy()
+    # As distances, all pairs of a sparse graph are almost equally far, and every width is almost 0. The
+    # similarity form keeps its range, but is better when lower, so its sign is turned here and in the plot.
+    widths = -silhouette_samples(graph, partition, form="similarity", **shared).to_numpy()
 
     def silhouettes(ax: Any) -> None:
         plots.silhouette_widths(graph, partition, form="similarity", ax=ax, **shared)
+        ax.invert_xaxis()
+        ax.xaxis.set_major_formatter(lambda value, _: f"{-value:z.2f}")
+        ax.set_xlabel(f"silhouette (mean {widths.mean():.3f})")
         # Both plots go from the largest community down, so they can share their colours.
         for patch, colour in zip(ax.patches, drawing.colours(len(ax.patches)), strict=True):
             patch.set_facecolor(colour)

@@ -1,6 +1,7 @@
 """The tables of a report."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -49,13 +50,26 @@ def with_scores(table: "pd.DataFrame", scores: "pd.DataFrame | None") -> "pd.Dat
     return joined
 
 
+def marks_of(selection: Selection) -> list[str]:
+    """Return a word or two, or nothing, to set beside each row of a selection's table."""
+    marks = dict.fromkeys(selection.alternatives, "also stable") | {selection.best: "chosen"}
+    return [marks.get(key, "") for key in selection.table.index]
+
+
+def undefined(table: "pd.DataFrame") -> dict[tuple[str, str], list[str]]:
+    """Return the columns that have no value, by partition and reason."""
+    columns = defaultdict(list)
+    for cell in table.attrs.get("undefined", ()):
+        columns[str(cell["partition"]), cell["reason"]].append(cell["column"])
+    return columns
+
+
 def candidates(table: "pd.DataFrame", selection: Selection) -> Table:
     """Return every candidate, with each column's direction and its best values."""
     directions = table.attrs["higher_is_better"]
-    marks = {key: "also stable" for key in selection.alternatives} | {selection.best: "chosen"}
     columns = {"candidate": list(map(str, table.index))} | {label: table[label].tolist() for label in table}
     notes = {label: "↑ higher" if higher else "↓ lower" for label, higher in directions.items()}
-    laid_out = _lay_out(columns, notes, [marks.get(key, "") for key in table.index])
+    laid_out = _lay_out(columns, notes, marks_of(selection))
     # One community has a perfect conductance, and is no partition to commend.
     can_win = table["rank"].notna().to_numpy()
     for column, label in enumerate(columns):
@@ -71,7 +85,7 @@ def candidates(table: "pd.DataFrame", selection: Selection) -> Table:
 
 def weakest_communities(graph: PreparedGraph, partition: Partition, widths: Floats) -> Table:
     """Return the communities with the greatest conductance. A lone node has no inside to be weak."""
-    figures = community_table(graph, partition, columns=["size", "conductance", "density", "pieces"])
+    figures = community_table(graph, partition, columns=["size", "conductance", "pieces"])
     conductance, sizes = figures["conductance"].to_numpy(), partition.sizes
     order = np.lexsort((-sizes, -conductance))
     shown = order[sizes[order] > 1][:ROWS_SHOWN]
@@ -118,9 +132,7 @@ def _names(partition: Partition, codes: Any) -> list[str]:
     return [str(partition.names[code]) for code in codes.tolist()]
 
 
-def _lay_out(
-    columns: Mapping[str, list[Any]], notes: Mapping[Hashable, str] | Any, marks: Sequence[str]
-) -> Table:
+def _lay_out(columns: Mapping[str, list[Any]], notes: Mapping[str, str], marks: Sequence[str]) -> Table:
     styles = ["name" if cells and isinstance(cells[0], str) else "" for cells in columns.values()]
     texts = zip(*(column_text(cells, "–") for cells in columns.values()), strict=True)
     return Table(

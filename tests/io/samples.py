@@ -23,6 +23,8 @@ def edges_of(graph):
 def groups_of(parts):
     if hasattr(parts, "communities"):
         return sorted(map(sorted, parts.communities))
+    if isinstance(parts, list):
+        return sorted([str(row) for row, own in enumerate(parts, 1) if own == label] for label in set(parts))
     return sorted(sorted(group.index) for _, group in parts.groupby(parts, sort=False))
 
 

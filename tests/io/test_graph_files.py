@@ -13,6 +13,7 @@ import pytest
 
 from nx_commval import InputError, prepare
 from nx_commval.io import read_graph
+from nx_commval.io.sheet import arrow_input
 from tests.io.samples import CLUBS, EDGES, NAMES, edges_of, graph_files
 
 FILES = graph_files()
@@ -254,3 +255,10 @@ def test_faults_name_the_file_and_the_cause(save, content, name, message):
 def test_a_missing_file(tmp_path):
     with pytest.raises(InputError, match="absent.txt: No such file"):
         read_graph(tmp_path / "absent.txt")
+
+
+def test_arrow_holds_nothing_that_python_owns():
+    data = bytearray(b"a,b\n")
+    reader = arrow_input(memoryview(data))
+    data.clear()  # A BufferError, if Arrow still held it.
+    assert reader.read() == b"a,b\n"

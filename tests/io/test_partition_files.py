@@ -111,6 +111,15 @@ def test_two_readings_are_refused_and_the_option_settles_it(save, content, named
     assert groups_of(read_partition(save(content), **options)) == groups
 
 
+def test_bare_labels_without_a_graph_follow_the_order_of_the_nodes(save):
+    graph = read_graph(save('*Vertices 4\n1 "3"\n2 "1"\n3 "4"\n4 "2"\n*Edges\n1 2\n3 4\n', "g.net"))
+    path = save("*Vertices 4\n1\n1\n2\n2\n", "g.clu")
+    assert read_partition(path) == [1, 1, 2, 2]
+    assert read_files(None, [path, path]).partitions == [[1, 1, 2, 2]] * 2
+    alone, matched = read_partitions([read_partition(path), read_partition(path, graph=graph)], graph)[1]
+    assert alone.labels.tolist() == matched.labels.tolist() == [0, 0, 1, 1]
+
+
 def test_the_graph_settles_doubts(save):
     G = nx.path_graph("abcd")
     for content in ("a b\nc d\n", "Hero,Side\na,x\nb,x\nc,y\nd,y\n"):
