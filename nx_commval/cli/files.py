@@ -55,11 +55,11 @@ def read(graph: str | None, partitions: Sequence[str], given: Given, *, overlap:
             if not (hasattr(parts, "communities") and (overlap or name not in partitions)):
                 with naming(name):
                     read_partitions([parts], G, given["unassigned"])
-    return Inputs(G, {key_of(name): by_name[name] for name in partitions}, by_name.get(truth))  # type: ignore[arg-type]
+    return Inputs(G, {key_of(name): by_name[name] for name in partitions}, by_name.get(truth))
 
 
 def key_of(argument: str) -> str:
-    """Return what tables call a partition. A file's name may hold bytes that are no text, which pandas refuses."""
+    """Return what tables call a partition. pandas refuses the stray bytes that a file's name may hold."""
     return argument.encode(errors="backslashreplace").decode()
 
 

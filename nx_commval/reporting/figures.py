@@ -18,7 +18,7 @@ def as_image(draw: Callable[..., Any], *arguments: Any, size: tuple[float, float
     from matplotlib.figure import Figure
 
     text = io.StringIO()
-    with style.context(["default", _STYLE]), warnings.catch_warnings():  # type: ignore[list-item]
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure = Figure(size, layout="constrained")
         draw(*arguments, ax=figure.subplots(), **options)

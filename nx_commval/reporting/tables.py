@@ -103,24 +103,26 @@ def weakest_communities(graph: PreparedGraph, partition: Partition, widths: Floa
 
 
 def worst_nodes(graph: PreparedGraph, partition: Partition, widths: Floats) -> Table:
-    """Return the nodes with the least silhouette, and where their ties go. Hubs come first among equals."""
+    """Return the nodes whose ties most favour another community. Hubs come first among equals.
+
+    The least silhouettes would be those of any node that borders on a tiny community.
+    """
     simple, labels = graph.simple, partition.labels
-    order = np.lexsort((graph.identities.rank, -simple.strength, widths.round(9)))
-    shown = order[(partition.sizes[labels[order]] > 1) & (simple.strength[order] > 0)][:ROWS_SHOWN]
     membership = csr_array((np.ones(partition.n), (np.arange(partition.n), labels)))
-    shares = divide((simple.adjacency[shown] @ membership).toarray(), simple.strength[shown, None])
-    own = np.arange(len(shown)), labels[shown]
-    inside = shares[own]
-    shares[own] = 0
-    rivals = zip(_names(partition, shares.argmax(1)), shares.max(1), strict=True)
+    ties = simple.adjacency @ membership
+    own = ties.multiply(membership)
+    others = csr_array(ties - own)
+    inside = divide(own.sum(1), simple.strength)
+    outside = divide(others.max(axis=1).toarray().ravel(), simple.strength)
+    order = np.lexsort((graph.identities.rank, -simple.strength, (inside - outside).round(9)))
+    shown = order[outside[order] > 0][:ROWS_SHOWN]
+    rivals = zip(_names(partition, others[shown].toarray().argmax(1)), outside[shown], strict=True)
     columns = {
         "node": list(map(str, graph.identities.take(shown))),
         "community": _names(partition, labels[shown]),
-        "strongest other community": [
-            f"{name} ({share:.0%} of ties)" if share else "–" for name, share in rivals
-        ],
+        "strongest other community": [f"{name} ({share:.0%} of ties)" for name, share in rivals],
         "neighbours": simple.degree[shown].tolist(),
-        "share of ties inside": inside.tolist(),
+        "share of ties inside": inside[shown].tolist(),
         "silhouette": widths[shown].tolist(),
     }
     return _lay_out(

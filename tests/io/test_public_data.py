@@ -73,8 +73,8 @@ def test_evans_conferences_land_on_the_right_teams(file):
 
 def test_old_infomap_files_agree():
     clu, tree = (read_partition(DATA / f"formats/infomap-old/IMaptmpNet.{kind}") for kind in ("clu", "tree"))
-    assert (len(clu), clu.nunique()) == (34, 3)
-    assert clu.to_dict() == tree.to_dict()
+    assert (len(clu), len(set(clu))) == (34, 3)
+    assert {str(number): label for number, label in enumerate(clu, 1)} == tree.to_dict()
 
 
 def test_lfr_overlap():

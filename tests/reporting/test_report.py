@@ -43,6 +43,7 @@ def written(tmp_path, G, candidates, **options):
 @pytest.fixture(scope="module")
 def marked_up(tmp_path_factory):
     G = nx.relabel_nodes(nx.barbell_graph(4, 0), dict(enumerate(NAMES)))
+    G.add_edges_from(zip(NAMES[:4], NAMES[4:], strict=True))
     halves = {node: "<i>left" if place < 4 else "$right^" for place, node in enumerate(NAMES)}
     candidates = {"<u>halves</u>": halves, "$odd^\x01": [0, 1] * 4, "one": [0] * 8}
     path = tmp_path_factory.mktemp("report") / "report.html"
@@ -99,6 +100,11 @@ def test_a_misplaced_node_and_its_community_come_first(tmp_path):
     assert [(row[0], row[3]) for row in rows_of(page, "weakest")] == [
         (name, f"{c:.3f}") for c, name in expected
     ]
+
+
+def test_separate_communities_have_no_misplaced_node(tmp_path):
+    page = written(tmp_path, nx.caveman_graph(2, 3), [[0, 0, 0, 1, 1, 1]])
+    assert "No node has a tie outside" in page
 
 
 def test_a_directed_graph_with_dropped_nodes(tmp_path):
