@@ -76,9 +76,7 @@ def _with_first(first: Any, others: dict[str, Any], indices: Any, settings: dict
     table = pd.DataFrame({name: row.to_dict() for name, row in rows.items()}).T
     table.attrs["higher_is_better"] = {name: registry.agreements.get(name).higher_is_better for name in table}
     table.attrs["undefined"] = [
-        {"partition": name, "column": column, "reason": reason}
-        for name, row in rows.items()
-        for column, reason in row.attrs["reasons"].items()
+        {"partition": name, **cell} for name, row in rows.items() for cell in row.attrs["undefined"]
     ]
     return table
 
@@ -87,9 +85,5 @@ def _every_two(partitions: dict[str, Any], index: Any, settings: dict[str, Any])
     import nx_commval as cv
 
     table = cv.pairwise(partitions, index, **settings)
-    table.attrs["undefined"] = [
-        {"partition": row, "column": column, "reason": reason}
-        for (row, column), reason in table.attrs.pop("reasons").items()
-    ]
     remark(f"The index is {index.name}; {'higher' if index.higher_is_better else 'lower'} is closer.")
     return table
