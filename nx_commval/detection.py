@@ -1,4 +1,4 @@
-"""Seeded work in igraph: finding communities with Leiden, and rewiring a graph."""
+"""Runs community detection, by Leiden or by a user's function, so that a seed fixes the result."""
 
 import random
 import threading
@@ -9,16 +9,12 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from nx_commval.arrays import ROUNDING, Ints
+from nx_commval.checks import Seed, read_seed
 from nx_commval.graph import PreparedGraph
 from nx_commval.graph.prepared import Edges
 
 if TYPE_CHECKING:
     import igraph
-
-#: Whatever `numpy.random.default_rng` takes.
-Seed = int | np.random.SeedSequence | np.random.Generator | None
-
-SWAPS_PER_EDGE = 10
 
 # igraph has one generator for the whole process, so seeded blocks take turns.
 _LOCK = threading.RLock()
@@ -47,7 +43,7 @@ def seeded_for_user(seed: Seed) -> Iterator[None]:
 def _generator(seed: Seed) -> Iterator[None]:
     import igraph
 
-    generator = random.Random(int(np.random.default_rng(seed).integers(1 << 63)))
+    generator = random.Random(int(read_seed(seed).integers(1 << 63)))
     with _LOCK:
         _generators.append(generator)
         igraph.set_random_number_generator(generator)
@@ -141,28 +137,3 @@ def leiden(graph: PreparedGraph, *, resolution: float = 1.0, seed: Seed, iterati
         while iterations is None and (better := run(found.membership)).quality > found.quality + ROUNDING:
             found = better
     return np.array(found.membership, np.int32)[graph.identities.rank]
-
-
-def random_graph(degrees: Ints, seed: Seed) -> list[tuple[int, int]]:
-    """Return the edges, lower end first, of a random simple graph with these degrees. One must exist."""
-    import igraph
-
-    graph = igraph.Graph.Realize_Degree_Sequence(degrees.tolist(), method="largest")
-    _swap_edges(graph, seed)
-    return graph.get_edgelist()
-
-
-def swapped_edges(size: int, ends: Ints, seed: Seed) -> Ints:
-    """Return a random simple graph with the same degrees as this one. Both have a row for each edge."""
-    import igraph
-
-    graph = igraph.Graph(size, ends.tolist())
-    _swap_edges(graph, seed)
-    return np.array(graph.get_edgelist(), np.int64).reshape(-1, 2)
-
-
-def _swap_edges(graph: "igraph.Graph", seed: Seed) -> None:
-    # igraph refuses graphs with fewer than 4 nodes, where there is nothing to swap.
-    if graph.vcount() >= 4 and graph.ecount() >= 2:
-        with seeded(seed):
-            graph.rewire(SWAPS_PER_EDGE * graph.ecount())

@@ -1,15 +1,22 @@
-"""Random graphs that keep a given graph's degrees: the null model of the significance test."""
+"""Random graphs with given degrees: the significance test's null model, and the parts of an LFR graph."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from nx_commval.arrays import Floats, Ints
-from nx_commval.detection import SWAPS_PER_EDGE, Seed, ranked_edges, swapped_edges
+from nx_commval.checks import Seed, read_seed
+from nx_commval.detection import ranked_edges, seeded
 from nx_commval.graph import EdgeList, PreparedGraph
 from nx_commval.graph.matrices import with_values
 from nx_commval.jit import kernel
+
+if TYPE_CHECKING:
+    import igraph
+
+SWAPS_PER_EDGE = 10
 
 
 def rewired(graph: PreparedGraph, seed: Seed) -> PreparedGraph:
@@ -17,13 +24,13 @@ def rewired(graph: PreparedGraph, seed: Seed) -> PreparedGraph:
 
     Loops stay where they are. The other edges' weights, each with its length, are dealt out at random.
     """
-    rng, size = np.random.default_rng(seed), len(graph)
+    rng, size = read_seed(seed), len(graph)
     sources, targets, weights = graph.remember("ranked_edges", lambda: ranked_edges(graph))
     ends, moving = np.column_stack([sources, targets]).astype(np.int64), np.flatnonzero(sources != targets)
     if graph.directed:
         ends[moving] = _swapped_arcs(size, ends[moving], rng)
     else:
-        ends[rng.permutation(moving)] = swapped_edges(size, ends[moving], rng)
+        ends[rng.permutation(moving)] = _swapped_edges(size, ends[moving], rng)
     row_of = np.argsort(graph.identities.rank)
     edges = EdgeList(range(size), row_of[ends[:, 0]], row_of[ends[:, 1]], directed=graph.directed)
 
@@ -39,6 +46,31 @@ def rewired(graph: PreparedGraph, seed: Seed) -> PreparedGraph:
         lengths=None if graph.lengths is None else moved(graph.lengths),
         multiplicity=None,
     )
+
+
+def random_graph(degrees: Ints, seed: Seed) -> list[tuple[int, int]]:
+    """Return the edges, lower end first, of a random simple graph with these degrees. One must exist."""
+    import igraph
+
+    graph = igraph.Graph.Realize_Degree_Sequence(degrees.tolist(), method="largest")
+    _swap_edges(graph, seed)
+    return graph.get_edgelist()
+
+
+def _swapped_edges(size: int, ends: Ints, seed: Seed) -> Ints:
+    """Return a random simple graph with the same degrees as this one. Both have a row for each edge."""
+    import igraph
+
+    graph = igraph.Graph(size, ends.tolist())
+    _swap_edges(graph, seed)
+    return np.array(graph.get_edgelist(), np.int64).reshape(-1, 2)
+
+
+def _swap_edges(graph: "igraph.Graph", seed: Seed) -> None:
+    # igraph refuses graphs with fewer than 4 nodes, where there is nothing to swap.
+    if graph.vcount() >= 4 and graph.ecount() >= 2:
+        with seeded(seed):
+            graph.rewire(SWAPS_PER_EDGE * graph.ecount())
 
 
 def _swapped_arcs(size: int, arcs: Ints, rng: np.random.Generator) -> Ints:

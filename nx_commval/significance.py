@@ -4,14 +4,14 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from math import copysign, inf
+from math import copysign, inf, nan
 from typing import Any, Literal
 
 import numpy as np
 
 from nx_commval import detection, registry
 from nx_commval.arrays import ROUNDING, Floats
-from nx_commval.checks import check_count
+from nx_commval.checks import Seed, check_count, read_seed
 from nx_commval.criteria.labels import Criterion, NameOrFunction
 from nx_commval.errors import InputError, UndefinedScoreError, check_choice
 from nx_commval.graph import prepare
@@ -41,6 +41,7 @@ class Significance:
         The partition's score.
     zscore : float
         How many standard deviations the score is from the null's mean, signed so that positive is better.
+        A single null score has no spread, so any other score gets NaN.
     pvalue : float
         (1 + the null scores that are at least as good) / (1 + all of them), which is never 0.
     null_distribution : numpy.ndarray
@@ -72,9 +73,9 @@ def significance_test(
     null: Null = "rewire",
     detector: Callable[..., Any] | None = None,
     samples: int = 199,
-    seed: detection.Seed = None,
     proximity: NameOrFunction | None = None,
     centroid: NameOrFunction = "medoid",
+    seed: Seed = None,
     **options: Any,
 ) -> Significance:
     r"""Test whether a partition scores better than it would in a graph without communities.
@@ -98,11 +99,11 @@ def significance_test(
         parameter. The default is Leiden on modularity, run until it gains no more.
     samples : int
         The size of the null distribution. The least possible p is 1 / (samples + 1).
-    seed : int or numpy.random.Generator, optional
-        Makes the result repeatable.
     proximity : str or callable, optional
         The proximity, if the label names none.
     {centroid}
+    seed : int or numpy.random.Generator, optional
+        Makes the result repeatable.
     {options}
         Any other keyword goes to the criterion. Q's ``resolution`` goes to the default detector too.
 
@@ -136,7 +137,7 @@ def significance_test(
     call, partition = Call.of(G, centroid, **shared).read_one(parts)
     score = call.score(found, partition)
 
-    streams, alone = np.random.default_rng(seed).spawn(samples), replace(call, workers=Workers(1, False))
+    streams, alone = read_seed(seed).spawn(samples), replace(call, workers=Workers(1, False))
     run = partial(
         call.workers.map, description="significance test", shortcut="Fewer samples= would be quicker."
     )
@@ -205,6 +206,8 @@ def _summary(criterion: Criterion, score: float, null: Null, drawn: Sequence[Sco
         lead, spread = sign * (score - defined.mean()), defined.std(ddof=1) if len(defined) > 1 else 0.0
     if ties.all():
         zscore = 0.0
+    elif len(defined) == 1:
+        zscore = nan
     else:
         zscore = copysign(inf, lead) if spread <= ROUNDING * abs(defined.mean()) else float(lead / spread)
     pvalue = (1 + as_good) / (1 + len(defined))

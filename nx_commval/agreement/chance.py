@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from numbers import Integral
 from typing import Any, Unpack
 
 import numpy as np
@@ -13,7 +12,8 @@ from nx_commval.agreement.many import workers_for
 from nx_commval.agreement.membership import Aligned, assigned
 from nx_commval.agreement.table import adjusted
 from nx_commval.arrays import Bools
-from nx_commval.errors import InputError, UndefinedScoreError
+from nx_commval.checks import Seed, check_count, read_seed
+from nx_commval.errors import UndefinedScoreError
 from nx_commval.partition import Partition
 from nx_commval.registry import AgreementEntry
 
@@ -24,7 +24,7 @@ def adjust_for_chance(
     v: Any,
     *,
     permutations: int = 200,
-    seed: Any = None,
+    seed: Seed = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
     **options: Unpack[Options],
@@ -55,9 +55,8 @@ def adjust_for_chance(
     >>> round(cv.adjust_for_chance("rand", u, v, seed=0), 2), round(cv.adjusted_rand(u, v), 2)
     (0.56, 0.56)
     """
-    if not isinstance(permutations, Integral) or permutations < 1:
-        raise InputError(f"permutations= must be a whole number above 0, not {permutations!r}")
-    entry = find_index(index)
+    check_count("permutations", permutations)
+    entry, rng = find_index(index), read_seed(seed)
     nodes, (left, right), comparison = read_comparison((u, v), options, take_overlap([entry]))
     table = comparison.table(left, right)
     value = score_table(entry, table)
@@ -68,7 +67,7 @@ def adjust_for_chance(
     # Shuffling the nodes in their sorted order makes a seed mean the same in whatever order they came.
     rows = np.flatnonzero(shared)
     rows = rows[np.argsort(nodes.rank[rows])]
-    seeds = np.random.default_rng(seed).integers(2**63, size=permutations).tolist()
+    seeds = rng.integers(2**63, size=permutations).tolist()
     shuffled = workers_for(len(nodes), n_jobs, progress).map(
         _score_shuffled, seeds, entry, table.source, rows, description="permutations"
     )

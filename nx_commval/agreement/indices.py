@@ -7,11 +7,14 @@ from functools import partial
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Unpack
 
+import numpy as np
+
 from nx_commval import registry
 from nx_commval.agreement.comparison import Comparison, ItemOptions, Options, as_table
 from nx_commval.agreement.membership import Aligned
 from nx_commval.agreement.overlap import average_f1, omega, overlapping_nmi
 from nx_commval.agreement.table import Contingency, NotApplicableError
+from nx_commval.arrays import Floats
 from nx_commval.errors import InputError, PluginError, UndefinedScoreError
 from nx_commval.graph import PreparedGraph
 from nx_commval.registry import AgreementEntry
@@ -20,6 +23,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Index = str | Callable[..., float] | AgreementEntry
+#: Why each NaN of a matrix is undefined, by (row, column).
+Reasons = dict[tuple[int, int], str]
 
 
 def find_index(index: Index) -> AgreementEntry:
@@ -40,10 +45,16 @@ def find_index(index: Index) -> AgreementEntry:
 
 
 def find_indices(indices: Index | Iterable[Index]) -> list[AgreementEntry]:
-    """Return the entries for one index or for several."""
+    """Return the entries for one index or for several; one that is repeated counts once."""
     if isinstance(indices, str) or not isinstance(indices, Iterable):
         return [find_index(indices)]
-    return [find_index(index) for index in indices]
+    found: dict[str, AgreementEntry] = {}
+    for entry in map(find_index, indices):
+        if found.setdefault(entry.name, entry).function is not entry.function:
+            raise InputError(
+                f"two of the indices are called {entry.name!r}; register each under its own name"
+            )
+    return list(found.values())
 
 
 def take_overlap(entries: Iterable[AgreementEntry]) -> bool:
@@ -75,6 +86,22 @@ def scores(
     return [score_table(entry, table) for entry in entries]
 
 
+def scores_against(
+    truth: Aligned, partitions: Sequence[Aligned], entries: Sequence[AgreementEntry], comparison: Comparison
+) -> tuple[Floats, Reasons]:
+    """Return a row for each aligned partition and a column for each index, with the truth as u."""
+    values, reasons = np.full((len(partitions), len(entries)), np.nan), {}
+    for row, partition in enumerate(partitions):
+        table = None
+        for column, entry in enumerate(entries):
+            try:
+                table = table or comparison.table(truth, partition)
+                values[row, column] = score_table(entry, table)
+            except UndefinedScoreError as error:
+                reasons[row, column] = str(error)
+    return values, reasons
+
+
 def compare(
     u: Any, v: Any = None, indices: Index | Iterable[Index] | None = None, **options: Unpack[Options]
 ) -> "pd.Series":
@@ -91,7 +118,8 @@ def compare(
     Returns
     -------
     pandas.Series
-        By short name. An undefined index is NaN, with the reason in ``attrs["reasons"]``.
+        By short name. An undefined index is NaN, and ``attrs["undefined"]`` lists the reasons, as
+        dicts of "column" (the index) and "reason".
 
     Examples
     --------
@@ -103,18 +131,18 @@ def compare(
 
     entries = list(registry.agreements) if indices is None else find_indices(indices)
     table = as_table(u, v, options, take_overlap(entries))
-    names, values, reasons = [], [], {}
+    names, values, undefined = [], [], []
     for entry in entries:
         try:
             values.append(score_table(entry, table))
         except UndefinedScoreError as error:
             values.append(float("nan"))
-            reasons[entry.name] = str(error)
+            undefined.append({"column": entry.name, "reason": str(error)})
         except NotApplicableError:
             if indices is not None:
                 raise
             continue
         names.append(entry.name)
     result = pd.Series(values, index=pd.Index(names, name="index"), name="agreement", dtype=float)
-    result.attrs["reasons"] = reasons
+    result.attrs["undefined"] = undefined
     return result

@@ -181,7 +181,8 @@ def adjusted_mutual_information(
     """Adjusted mutual information of Vinh, Epps and Bailey.
 
     AMI = (I - E[I]) / (mean(H(U), H(V)) - E[I]), with the exact hypergeometric expectation. It is 1 for
-    identical partitions and 0 at chance; higher is closer. For weighted items, use `adjust_for_chance`.
+    identical partitions and 0 at chance; higher is closer. Below chance it is negative, and with
+    ``average="min"`` it has no lower bound. For weighted items, use `adjust_for_chance`.
 
     Parameters
     ----------

@@ -1,18 +1,18 @@
 """Comparisons among many partitions: the matrix, its medoid, and a spread-out subset."""
 
 from collections.abc import Hashable, Sequence
-from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from nx_commval.agreement.comparison import Comparison, ItemOptions, Options, read_comparison
 from nx_commval.agreement.counting import sort_by_community
-from nx_commval.agreement.indices import Index, find_index, score_table, take_overlap
+from nx_commval.agreement.indices import Index, Reasons, find_index, score_table, take_overlap
 from nx_commval.agreement.information import variation_of_information
 from nx_commval.agreement.membership import Aligned
 from nx_commval.arrays import ROUNDING, Floats, Ints
-from nx_commval.errors import InputError, UndefinedScoreError
+from nx_commval.checks import check_count, check_number
+from nx_commval.errors import UndefinedScoreError
 from nx_commval.graph import PreparedGraph
 from nx_commval.parallel import Workers
 from nx_commval.partition import Partition, keyed_partitions
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 
 #: On fewer nodes a comparison is mostly Python, and threads would only take turns.
 NODES_WORTH_THREADS = 5000
-
-Reasons = dict[tuple[int, int], str]
 
 
 def workers_for(n: int, n_jobs: int | None, progress: bool | None) -> Workers:
@@ -110,7 +108,8 @@ def pairwise(
     Returns
     -------
     pandas.DataFrame
-        The row is u and the column is v. An undefined pair is NaN, with the reason in ``attrs["reasons"]``.
+        The row is u and the column is v. An undefined pair is NaN, and ``attrs["undefined"]`` lists the
+        reasons, as for `evaluate`.
 
     Examples
     --------
@@ -126,7 +125,10 @@ def pairwise(
     keys, matrix, reasons = _read_matrix(partitions, index, n_jobs, progress, options)
     labels = pd.Index(keys, tupleize_cols=False)
     frame = pd.DataFrame(matrix, index=labels, columns=labels.copy())
-    frame.attrs["reasons"] = {(keys[i], keys[j]): reason for (i, j), reason in reasons.items()}
+    frame.attrs["undefined"] = [
+        {"partition": keys[row], "column": keys[column], "reason": reason}
+        for (row, column), reason in sorted(reasons.items())
+    ]
     return frame
 
 
@@ -203,10 +205,9 @@ def diverse_subset(
     >>> cv.diverse_subset(runs, 2)
     ['b', 'c']
     """
-    if size is not None and (not isinstance(size, Integral) or size < 1):
-        raise InputError(f"size= must be a whole number above 0, not {size!r}")
-    if not isinstance(radius, Real) or not radius >= 0:
-        raise InputError(f"radius= must be a number that is not negative, not {radius!r}")
+    if size is not None:
+        check_count("size", size)
+    check_number("radius", radius)
     keys, distances = _distances(partitions, n_jobs, progress, options)
     chosen = [_first_greatest(-distances.sum(axis=1))]
     nearest = distances[chosen[0]]

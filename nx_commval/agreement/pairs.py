@@ -1,12 +1,11 @@
 """Indices that count pairs of nodes."""
 
 import math
-from numbers import Real
 from typing import Any, Unpack
 
 from nx_commval.agreement.comparison import Options, as_table
 from nx_commval.agreement.table import PairCounts, ratio
-from nx_commval.errors import InputError
+from nx_commval.checks import check_number
 
 
 def kappa(counts: PairCounts) -> float:
@@ -163,8 +162,7 @@ def f_measure(u: Any, v: Any = None, *, beta: float = 1.0, **options: Unpack[Opt
     >>> round(cv.f_measure([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 2], beta=2), 4)
     0.3704
     """
-    if not isinstance(beta, Real) or not 0 <= beta < math.inf:
-        raise InputError(f"beta= must be a finite number that is not negative, not {beta!r}")
+    check_number("beta", beta)
     table = as_table(u, v, options)
     n11, n10, n01, _ = table.pair_counts
     return 1.0 if table.identical else ratio(n11, n11 + (beta**2 * n10 + n01) / (beta**2 + 1))

@@ -1,12 +1,9 @@
 """The two benchmarks with planted communities."""
 
-import numpy as np
-
-from nx_commval.checks import check_count, check_number
+from nx_commval.checks import Seed, check_count, check_number, read_seed
 from nx_commval.datasets.dataset import Dataset
 from nx_commval.datasets.lfr_model import Settings, draw
 from nx_commval.datasets.real import SOURCES
-from nx_commval.detection import Seed
 from nx_commval.errors import InputError
 
 LFR = (
@@ -49,7 +46,7 @@ def girvan_newman(
             f"{groups} groups of {size} nodes have too few pairs for mean_degree={mean_degree} "
             f"at mixing={mixing}"
         )
-    number = int(np.random.default_rng(seed).integers(1 << 63))
+    number = int(read_seed(seed).integers(1 << 63))
     planted = nx.planted_partition_graph(groups, size, inside, outside, seed=number)
     graph = nx.empty_graph(groups * size)
     graph.add_edges_from(planted.edges)
@@ -115,7 +112,7 @@ def lfr(
     settings = Settings(
         n, mixing, mean_degree, max_degree, min_size, max_size, degree_exponent, size_exponent
     )
-    edges, labels = draw(settings, np.random.default_rng(seed))
+    edges, labels = draw(settings, read_seed(seed))
     graph = nx.empty_graph(n)
     graph.add_edges_from(edges)
     return Dataset.labelled(f"LFR {mixing:g}", graph, labels.tolist(), LFR)

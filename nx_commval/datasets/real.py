@@ -74,6 +74,12 @@ def load(name: str) -> Dataset:
     ------
     InputError
         If the file cannot be had, or is not the expected one. The message says which file to put where.
+
+    Examples
+    --------
+    >>> import nx_commval as cv
+    >>> cv.datasets.load("karate")  # doctest: +SKIP
+    <Dataset karate: 34 nodes, 78 edges, 2 communities>
     """
     import networkx as nx
 

@@ -2,7 +2,8 @@
 
 from nx_commval.plots.flow import community_flow
 from nx_commval.plots.selection import agreement_heatmap, selection_curves
-from nx_commval.plots.study import chance_bias, criterion_against_index, knee, ranking, save_study
+from nx_commval.plots.study import chance_bias, criterion_against_index, knee, ranking
+from nx_commval.plots.study_files import save_study
 from nx_commval.plots.widths import silhouette_widths
 
 __all__ = [

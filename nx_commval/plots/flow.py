@@ -1,13 +1,13 @@
 """How the communities of one partition flow into those of another."""
 
 from collections.abc import Hashable, Sequence
-from numbers import Integral
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from nx_commval.agreement.comparison import Options, as_table
 from nx_commval.arrays import Floats, Ints
+from nx_commval.checks import check_count
 from nx_commval.errors import InputError
 from nx_commval.plots.captions import caption
 from nx_commval.plots.style import COLOURS, MUTED, axes
@@ -50,8 +50,7 @@ def community_flow(
     >>> [text.get_text() for text in ax.texts]
     ['a (3)', 'b (2)', 'x (2)', 'y (3)']
     """
-    if not isinstance(most, Integral) or most < 1:
-        raise InputError(f"most= must be a whole number above 0, not {most!r}")
+    check_count("most", most)
     if isinstance(names, str) or len(names) != 2:
         raise InputError(f"names= must be a pair of headings, not {names!r}")
     table = as_table(u, v, options)

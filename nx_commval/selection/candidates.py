@@ -46,7 +46,8 @@ class Candidates:
         found: dict[tuple[int, int, bytes], tuple[Partition, list[Hashable]]] = {}
         for place in np.argsort(Nodes(keys).rank).tolist():
             partition = shared[place]
-            signature = partition.k, -partition.pairs_together, _digest(partition, by_identity)
+            digest = _digest(partition, call.graph.identities, by_identity)
+            signature = partition.k, -partition.pairs_together, digest
             found.setdefault(signature, (partition, []))[1].append(keys[place])
         in_order = [found[signature] for signature in sorted(found)]
         return cls(
@@ -87,9 +88,13 @@ def _on_shared_nodes(partitions: Sequence[Partition]) -> Sequence[Partition]:
     return [Partition.from_codes(np.where(shared, each.labels, -1), each.names) for each in partitions]
 
 
-def _digest(partition: Partition, by_identity: Ints) -> bytes:
-    """Name each community by its first member, so that the labels do not matter."""
-    labels = partition.labels[by_identity]
-    first = np.full(partition.k, partition.n, "<i8")
-    np.minimum.at(first, labels, np.arange(partition.n))
-    return blake2b(first[labels].tobytes(), digest_size=16).digest()
+def least_members(partition: Partition, nodes: Nodes) -> Ints:
+    """Return the least rank in each community: a name for it that no order of nodes or labels changes."""
+    least = np.full(partition.k, partition.n, "<i8")
+    np.minimum.at(least, partition.labels, nodes.rank)
+    return least
+
+
+def _digest(partition: Partition, nodes: Nodes, by_identity: Ints) -> bytes:
+    labels = least_members(partition, nodes)[partition.labels[by_identity]]
+    return blake2b(labels.tobytes(), digest_size=16).digest()

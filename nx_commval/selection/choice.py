@@ -6,6 +6,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from nx_commval.arrays import Floats
+from nx_commval.checks import Seed
 from nx_commval.criteria.labels import Criterion, NameOrFunction
 from nx_commval.errors import InputError, UndefinedScoreError
 from nx_commval.graph import PreparedGraph
@@ -30,7 +31,7 @@ def select(
     criteria: NameOrFunction | Iterable[NameOrFunction] | None = None,
     proximity: NameOrFunction | None = None,
     centroid: NameOrFunction = "medoid",
-    seed: int | None = 0,
+    seed: Seed = 0,
     **options: Unpack[Options],
 ) -> Selection:
     """Choose the partition to use, with no ground truth.
@@ -58,7 +59,7 @@ def select(
     proximity : str or callable, optional
         The proximity for labels that name none.
     {centroid}
-    seed : int, optional
+    seed : int or numpy.random.Generator, optional
         Seeds the sweep, where there are no candidates.
     {options}
 

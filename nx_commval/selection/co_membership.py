@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from nx_commval.arrays import ROUNDING, Bools, Floats, divide
-from nx_commval.detection import Seed, leiden
+from nx_commval.checks import Seed
+from nx_commval.detection import leiden
 from nx_commval.errors import UndefinedScoreError
 from nx_commval.graph import PreparedGraph
 from nx_commval.graph.matrices import entry_rows, with_values
 from nx_commval.partition import Partition, keyed_partitions, read_partitions
 from nx_commval.scoring.call import Call, Options, documented
-from nx_commval.selection.candidates import agreement_of
+from nx_commval.selection.candidates import agreement_of, least_members
 from nx_commval.selection.result import labels_by_node, node_sets
 
 if TYPE_CHECKING:
@@ -166,6 +167,5 @@ def _cuts(
 
 
 def _largest_first(partition: Partition, graph: PreparedGraph) -> Partition:
-    least_member = np.full(partition.k, partition.n)
-    np.minimum.at(least_member, partition.labels, graph.identities.rank)
-    return Partition.from_codes(np.argsort(np.lexsort((least_member, -partition.sizes)))[partition.labels])
+    order = np.lexsort((least_members(partition, graph.identities), -partition.sizes))
+    return Partition.from_codes(np.argsort(order)[partition.labels])

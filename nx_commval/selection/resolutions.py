@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from math import isfinite
-from numbers import Integral, Real
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from nx_commval.arrays import Ints
+from nx_commval.checks import Seed, check_count, check_number, read_seed
 from nx_commval.criteria.labels import Criterion
 from nx_commval.detection import leiden
 from nx_commval.errors import InputError, UndefinedScoreError
@@ -44,7 +44,7 @@ def sweep(
     resolutions: int | Iterable[float] = RESOLUTIONS,
     *,
     repeats: int = 1,
-    seed: int | None = 0,
+    seed: Seed = 0,
     **options: Unpack[Options],
 ) -> "dict[Run, pd.Series]":
     """Find candidate partitions with igraph's Leiden, over a range of resolutions fitted to the graph.
@@ -60,8 +60,8 @@ def sweep(
         How many resolutions to space geometrically over that range, or the resolutions themselves.
     repeats : int
         The runs at each resolution, with the seeds ``seed``, ``seed + 1``, and so on.
-    seed : int, optional
-        With None, a fresh one is drawn; the keys tell which.
+    seed : int or numpy.random.Generator, optional
+        With a generator, or None, a whole number is drawn; the keys tell which.
     {options}
 
     Returns
@@ -80,14 +80,15 @@ def sweep(
 
 
 def run_sweep(
-    call: Call, resolutions: int | Iterable[float] = RESOLUTIONS, *, repeats: int = 1, seed: int | None
+    call: Call, resolutions: int | Iterable[float] = RESOLUTIONS, *, repeats: int = 1, seed: Seed
 ) -> "dict[Run, pd.Series]":
     """Sweep a graph that is already prepared."""
     import pandas as pd
 
     graph = _bare(call.graph)
-    _check_whole("repeats", repeats, 1)
-    first = int(np.random.default_rng().integers(1 << 31)) if seed is None else _check_whole("seed", seed, 0)
+    check_count("repeats", repeats)
+    rng = read_seed(seed)
+    first = int(seed if isinstance(seed, Integral) else rng.integers(1 << 31))
     if not graph.edge_count:
         raise UndefinedScoreError("the graph has no edge, so there are no communities to find")
     if isinstance(resolutions, Iterable):
@@ -153,14 +154,7 @@ def _spaced(low: float, high: float, count: int) -> list[float]:
 def _checked(resolutions: Iterable[Any]) -> list[float]:
     values = list(resolutions)
     for value in values:
-        if not isinstance(value, Real) or not isfinite(value) or value < 0:
-            raise InputError(f"each of resolutions= must be a finite number, 0 or more, not {value!r}")
+        check_number("resolutions", value)
     if not values:
         raise InputError("resolutions= is empty")
     return sorted(set(map(float, values)))
-
-
-def _check_whole(option: str, value: Any, least: int) -> int:
-    if not isinstance(value, Integral) or value < least:
-        raise InputError(f"{option}= must be a whole number, {least} or more, not {value!r}")
-    return int(value)

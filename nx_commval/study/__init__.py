@@ -4,7 +4,8 @@ from nx_commval.study.curves import chance_bias, knee
 from nx_commval.study.ranking import index_correlation, rank_criteria
 from nx_commval.study.reproduction import reproduce
 from nx_commval.study.sampler import sample_partitions
-from nx_commval.study.samples import sample_statistics, score_samples
+from nx_commval.study.samples import score_samples
+from nx_commval.study.summary import sample_statistics
 
 __all__ = [
     "chance_bias",

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Unpack
 
@@ -10,19 +9,21 @@ import numpy as np
 
 from nx_commval import registry
 from nx_commval.agreement import Comparison, find_index
-from nx_commval.agreement.indices import score_table
-from nx_commval.arrays import Floats, Ints
+from nx_commval.agreement.comparison import ItemOptions
+from nx_commval.agreement.indices import scores_against
+from nx_commval.arrays import Ints
 from nx_commval.criteria.labels import NameOrFunction
 from nx_commval.datasets import load
-from nx_commval.errors import InputError, UndefinedScoreError
+from nx_commval.errors import InputError
+from nx_commval.graph import PreparedGraph
 from nx_commval.parallel import Workers
-from nx_commval.partition import Partition
-from nx_commval.scoring.call import Call, Options
+from nx_commval.partition import Partition, read_partitions
+from nx_commval.scoring.call import Call, Options, Scores
 from nx_commval.study.sampler import in_rank_order
 
 
 @dataclass(frozen=True)
-class Index:
+class LabelledIndex:
     """An agreement index, with the options that say what its table counts."""
 
     label: str
@@ -30,13 +31,13 @@ class Index:
     options: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, wanted: Any) -> "Index":
+    def of(cls, wanted: Any) -> "LabelledIndex":
         """Read a name, a label such as "ari degree", a callable, or one of those paired with options."""
-        if isinstance(wanted, Index):
+        if isinstance(wanted, LabelledIndex):
             return wanted
         if _is_pair(wanted):
             index, options = cls.of(wanted[0]), wanted[1]
-            for name in options.keys() - {"node_weight", "items", "pairs"}:
+            for name in options.keys() - ItemOptions.__optional_keys__:
                 raise InputError(f"an index takes the options node_weight, items and pairs, not {name!r}")
             words = [value if isinstance(value, str) else "weighted" for value in options.values()]
             return cls(" ".join([index.label, *words]), index.entry, {**index.options, **options})
@@ -48,10 +49,10 @@ class Index:
         return cls(wanted, find_index(name), options)
 
     @classmethod
-    def several(cls, wanted: Any) -> "list[Index]":
+    def several(cls, wanted: Any) -> "list[LabelledIndex]":
         """Read one index or many; one that is repeated counts once."""
         many = isinstance(wanted, Iterable) and not isinstance(wanted, str) and not _is_pair(wanted)
-        found: dict[str, Index] = {}
+        found: dict[str, LabelledIndex] = {}
         for index in map(cls.of, wanted if many else [wanted]):
             first = found.setdefault(index.label, index)
             same = all(
@@ -75,8 +76,21 @@ class Case(NamedTuple):
     """One graph of a study. Its call uses one thread, since the graphs themselves run side by side."""
 
     name: Hashable
+    #: The call and the truth, on the nodes that the truth covers.
     call: Call
     truth: Partition
+    #: The same before any node was dropped, since nodes take their weights from the whole graph.
+    whole_graph: PreparedGraph
+    whole_truth: Partition
+
+    @classmethod
+    def of(cls, name: Hashable, call: Call, truth: Any) -> "Case":
+        """Read a truth in any form."""
+        nodes, (whole,) = read_partitions([truth], call.graph, call.unassigned)
+        if not whole.k:
+            raise InputError(f"the graph {name!r} has no nodes with a community")
+        covering, (known,) = call.covering([whole], nodes)
+        return cls(name, replace(covering, workers=Workers(1, False)), known, call.graph.named(nodes), whole)
 
     @property
     def ranked_truth(self) -> Ints:
@@ -87,20 +101,22 @@ class Case(NamedTuple):
         """Put a sampler's labels back in row order."""
         return [Partition.from_codes(labels[self.call.graph.identities.rank]) for labels in drawn]
 
-    def agreement(self, partitions: Sequence[Partition], indices: Sequence[Index]) -> Floats:
-        """Return each partition's agreement with the truth by each index, with NaN where it is undefined."""
-        values = np.full((len(partitions), len(indices)), np.nan)
+    def agreement(self, partitions: Sequence[Partition], indices: Sequence[LabelledIndex]) -> Scores:
+        """Return each partition's agreement with the truth by each index."""
+        scores = Scores(np.empty((len(partitions), len(indices))), {})
         plain = [column for column, index in enumerate(indices) if not index.options]
         weighted = [[column] for column, index in enumerate(indices) if index.options]
         for columns in filter(None, [plain, *weighted]):
-            comparison = Comparison.of([self.truth], self.call.graph, **indices[columns[0]].options)
-            for row, partition in enumerate(partitions):
-                table = None
-                for column in columns:
-                    with suppress(UndefinedScoreError):
-                        table = table or comparison.table(self.truth, partition)
-                        values[row, column] = score_table(indices[column].entry, table)
-        return values
+            comparison = self._comparison(indices[columns[0]])
+            entries = [indices[column].entry for column in columns]
+            scores.values[:, columns], reasons = scores_against(self.truth, partitions, entries, comparison)
+            scores.reasons.update({(row, columns[place]): why for (row, place), why in reasons.items()})
+        return scores
+
+    def _comparison(self, index: LabelledIndex) -> Comparison:
+        whole = Comparison.of([self.whole_truth], self.whole_graph, **index.options)
+        weights = None if whole.node_weights is None else whole.node_weights[self.whole_truth.labels >= 0]
+        return replace(whole, graph=self.call.graph, node_weights=weights)
 
 
 def read_cases(
@@ -125,10 +141,8 @@ def read_cases(
             )
         data: Any = load(each) if isinstance(each, str) else each
         graph, truth = (data.graph, data.truth) if hasattr(data, "truth") else data
-        call, known = Call.of(graph, centroid, **options).read_one(truth)
-        if not known.n:
-            raise InputError(f"the graph {name!r} has no nodes with a community")
-        cases.append(Case(name, replace(call, workers=Workers(1, False)), known))
+        call = Call.of(graph, centroid, **options)
+        cases.append(Case.of(name, call, truth))
     return cases, call.workers
 
 

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from nx_commval.arrays import Floats, Ints, divide
-from nx_commval.checks import check_count
-from nx_commval.detection import Seed
+from nx_commval.checks import Seed, check_count, read_seed
 from nx_commval.errors import InputError
 from nx_commval.scoring.call import Options, documented
-from nx_commval.study.cases import Case, Index, read_cases
+from nx_commval.study.cases import Case, LabelledIndex, read_cases
 from nx_commval.study.samples import INDICES
 
 if TYPE_CHECKING:
@@ -133,12 +132,12 @@ def _curves(
     import pandas as pd
 
     check_count("samples", samples)
-    found, (cases, workers) = Index.several(indices), read_cases(datasets, **options)
+    found, (cases, workers) = LabelledIndex.several(indices), read_cases(datasets, **options)
     asked: Any = communities
     if asked is not None:
         asked = list(asked) if isinstance(asked, Iterable) else [asked]
     points = [(number, k) for number, case in enumerate(cases) for k in _numbers(case, asked)]
-    tasks = list(zip(points, np.random.default_rng(seed).spawn(len(points)), strict=True))
+    tasks = list(zip(points, read_seed(seed).spawn(len(points)), strict=True))
     means = workers.map(_mean_agreement, tasks, cases, (draw, samples, found), description="study")
     rows = pd.MultiIndex.from_tuples(
         [(cases[number].name, k) for number, k in points], names=["graph", "communities"]
@@ -164,11 +163,11 @@ def _numbers(case: Case, asked: list[int] | None) -> list[int]:
 
 def _mean_agreement(
     cases: Sequence[Case],
-    plan: tuple[Draw, int, Sequence[Index]],
+    plan: tuple[Draw, int, Sequence[LabelledIndex]],
     task: tuple[tuple[int, int], np.random.Generator],
 ) -> Floats:
     (draw, samples, indices), ((number, k), rng) = plan, task
     case, truth = cases[number], cases[number].ranked_truth
-    values = case.agreement(case.aligned(draw(truth, k, rng) for _ in range(samples)), indices)
+    values = case.agreement(case.aligned(draw(truth, k, rng) for _ in range(samples)), indices).values
     defined = (~np.isnan(values)).sum(axis=0)
     return np.where(defined, divide(np.nansum(values, axis=0), defined), np.nan)

@@ -7,9 +7,10 @@ import numpy as np
 
 from nx_commval.arrays import Bools, Floats
 from nx_commval.errors import InputError, UndefinedScoreError, check_choice
-from nx_commval.study.cases import Index
+from nx_commval.study.cases import LabelledIndex
 from nx_commval.study.correlation import METHODS, Method, correlate, varies
-from nx_commval.study.samples import INDICES, as_scores, columns_of
+from nx_commval.study.samples import INDICES
+from nx_commval.study.tables import as_scores, columns_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -73,7 +74,7 @@ def rank_criteria(
         others, labels = columns_of(scores, "indices", indices), columns_of(scores, "criteria", criteria)
         main = columns_of(scores, "indices", index)[0] if index is not None else others[0]
     else:
-        wanted = Index.several(INDICES if indices is None else indices)
+        wanted = LabelledIndex.several(INDICES if indices is None else indices)
         scores = as_scores(datasets, criteria, wanted if index is None else [index, *wanted], options)
         others, labels = columns_of(scores, "indices"), columns_of(scores, "criteria")
         main = others[0]

@@ -14,7 +14,8 @@ from nx_commval.errors import InputError, check_choice
 from nx_commval.study.curves import chance_bias, knee
 from nx_commval.study.published import PUBLISHED
 from nx_commval.study.ranking import BANDS, index_correlation, mean_merit, rank_criteria, ranks
-from nx_commval.study.samples import INDICES, sample_statistics, score_samples
+from nx_commval.study.samples import INDICES, score_samples
+from nx_commval.study.summary import sample_statistics
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from nx_commval.arrays import Ints
-from nx_commval.checks import check_count, check_number
-from nx_commval.detection import Seed
+from nx_commval.checks import Seed, check_count, check_number, read_seed
 from nx_commval.errors import InputError
 from nx_commval.graph import Nodes, prepare
 from nx_commval.partition import Partition, Unassigned, read_partitions
@@ -137,7 +136,7 @@ def sample_partitions(
     if not rows.size:
         raise InputError("the truth has no nodes")
     kept = Nodes(nodes.take(rows))
-    drawn = sampler.draw(in_rank_order(known.take(rows), kept), count, np.random.default_rng(seed))
+    drawn = sampler.draw(in_rank_order(known.take(rows), kept), count, read_seed(seed))
     drawn = [labels[kept.rank] for labels in drawn]
     if as_dicts:
         return [dict(zip(kept.names, labels.tolist(), strict=True)) for labels in drawn]

@@ -145,3 +145,12 @@ def test_vi_from_one_community_to_equal_ones(k, size):
 def test_replicating_every_node_changes_nothing(index, labels, times):
     u, v = labels
     assert index(u * times, v * times) == pytest.approx(index(u, v))
+
+
+@pytest.mark.parametrize("n", [6, 100])
+def test_ami_can_fall_far_below_minus_one(n):
+    # Only the 2/n of all shuffles in which the pair straddles the border lose any information.
+    one_pair, one_apart = [0, *range(n - 1)], [0] + [1] * (n - 1)
+    score = cv.adjusted_mutual_information(one_pair, one_apart, average="min")
+    assert score == pytest.approx(1 - n / 2)
+    assert registry.agreements.get("ami").bounds[0] <= score

@@ -37,7 +37,10 @@ def test_pairwise_drops_nodes_pair_by_pair():
     matrix = cv.pairwise(runs, "rand", unassigned="drop")
     assert matrix.loc["all"].tolist() == [1, 0, 1]
     assert np.isnan(matrix.loc["head", "tail"])
-    assert set(matrix.attrs["reasons"]) == {("head", "tail"), ("tail", "head")}
+    assert matrix.attrs["undefined"] == [
+        {"partition": row, "column": column, "reason": "no node has a community in both partitions"}
+        for row, column in [("head", "tail"), ("tail", "head")]
+    ]
     with pytest.raises(cv.UndefinedScoreError, match="'head' and 'tail'"):
         cv.central_partition(runs, unassigned="drop")
 

@@ -123,7 +123,7 @@ def test_compare_takes_names_functions_and_plugins():
     }
     everything = cv.compare(u, v)
     assert everything.index[everything.isna()].tolist() == ["never"]
-    assert everything.attrs["reasons"] == {"never": "not today"}
+    assert everything.attrs["undefined"] == [{"column": "never", "reason": "not today"}]
     assert "gari" not in everything
     assert "gari" in cv.compare(u, v, graph=nx.path_graph(40))
 
@@ -173,3 +173,12 @@ def test_small_input_runs_without_the_heavy_imports():
             cv.adjusted_rand(u, v, node_weight=[1, 2, 3, 4, 5, 6]),
         ]
     )
+
+
+def test_a_repeated_index_counts_once_and_two_may_not_share_a_name():
+    u, v = [0, 0, 1, 1], [0, 0, 1, 2]
+    assert cv.compare(u, v, ["ari", cv.adjusted_rand]).index.tolist() == ["ari"]
+    table = cv.evaluate(nx.path_graph(4), [v], "Q", truth=u, indices=["ari", "ARI"])
+    assert table.columns.tolist() == ["communities", "Q", "ari"]
+    with pytest.raises(cv.InputError, match="two of the indices"):
+        cv.compare(u, v, [lambda table: 0, lambda table: 1])

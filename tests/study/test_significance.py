@@ -176,3 +176,9 @@ def test_undefined_samples_are_left_out():
 def test_bad_input(options, message):
     with pytest.raises(cv.InputError, match=message):
         cv.significance_test(KARATE, "club", **options)
+
+
+def test_one_null_score_gives_no_zscore():
+    result = cv.significance_test(nx.ring_of_cliques(4, 5), np.arange(20) // 5, samples=1, seed=0)
+    assert result.pvalue == 0.5
+    assert np.isnan(result.zscore)

@@ -184,7 +184,7 @@ def test_a_table_is_not_scored_again(scores):
         study.rank_criteria(scores, "PB")
     with pytest.raises(cv.InputError, match="seed="):
         study.rank_criteria(scores, seed=1)
-    with pytest.raises(cv.InputError, match='level "graph"'):
+    with pytest.raises(cv.InputError, match='levels "graph"'):
         study.rank_criteria(scores.loc["karate"])
     with pytest.raises(cv.InputError, match="no indices"):
         study.rank_criteria(scores, indices=[])
@@ -214,3 +214,35 @@ def test_reproduce_averages_its_seeds():
     assert both["ranking"].loc["GN"]["mean"].is_monotonic_decreasing
     (row,) = both["paper"].to_dict("records")
     assert row["difference"] == pytest.approx(both["ranking"].loc["LFR 0.4"].loc["Q", "mean"] - 0.854)
+
+
+@pytest.mark.parametrize(
+    "node_weight", ["degree", "age", np.arange(1, 35)], ids=["degree", "attribute", "array"]
+)
+def test_nodes_take_their_weights_from_the_whole_graph(node_weight):
+    G = nx.karate_club_graph()
+    nx.set_node_attributes(G, {node: 20 + node for node in G}, "age")
+    truth = {node: club for node, club in G.nodes(data="club") if node > 1}
+    options = {"samples": 6, "unassigned": "drop", "seed": 0}
+    table = cv.study.score_samples((G, truth), [], indices=("ari", {"node_weight": node_weight}), **options)
+    drawn = cv.study.sample_partitions(truth, 6, seed=np.random.default_rng(0).spawn(1)[0])
+    assert table.iloc[:, -1].tolist() == pytest.approx(
+        [cv.adjusted_rand(truth, each, graph=G, node_weight=node_weight, unassigned="drop") for each in drawn]
+    )
+
+
+def test_statistics_find_the_truth_in_a_table_of_any_order():
+    table = cv.study.score_samples((nx.karate_club_graph(), "club"), [], samples=20, seed=0)
+    finest_first = table.sort_values("communities", ascending=False)
+    assert cv.study.sample_statistics(finest_first)["communities"].tolist() == [2]
+    assert cv.study.sample_statistics(table.iloc[1:])["communities"].isna().all()
+
+
+def test_the_table_says_why_a_cell_is_undefined():
+    data = {"bare": (nx.empty_graph(8), [0] * 4 + [1] * 4)}
+    table = cv.study.score_samples(data, "Q", indices=["ari", "ari edges"], samples=4, seed=0)
+    undefined = table.attrs["undefined"]
+    assert (
+        {cell["column"] for cell in undefined} == set(table.columns[table.isna().any()]) == {"Q", "ari edges"}
+    )
+    assert all(cell["graph"] == "bare" and "no edge" in cell["reason"] for cell in undefined)
