@@ -45,11 +45,13 @@ class Workers:
         description: str,
         prefer: Literal["threads", "processes"] = "threads",
         shortcut: str = "",
+        share: float = 1.0,
     ) -> Iterator[Result]:
         """Yield ``function(*shared, task)`` for each task, in order.
 
         Tasks should cost about the same. A cluster receives each of ``shared`` once per worker.
-        ``shortcut`` is the advice to give if the tasks turn out to need hours.
+        ``shortcut`` is the advice to give if the tasks turn out to need hours, and ``share`` is their part
+        of the work that it would spare.
         """
         start = time.monotonic()
         bar = None
@@ -65,7 +67,9 @@ class Workers:
                 if bar is not None:
                     bar.update()
                 if shortcut:
-                    self._warn_of_hours(time.monotonic() - start, done / len(tasks), description, shortcut)
+                    self._warn_of_hours(
+                        time.monotonic() - start, share * done / len(tasks), description, shortcut
+                    )
                 yield result
 
     @property
@@ -84,7 +88,13 @@ class Workers:
             self._shipment = self._shipment or cluster.Shipment(client)
             name = self._shipment.send(function, shared)
             try:
-                yield from self._by_joblib(cluster.run, map(cluster.pack, tasks), (name,), prefer)
+                packed = map(cluster.pack, tasks)
+                if sum(client.nthreads().values()) == 1:  # joblib would run them here instead.
+                    yield from (
+                        client.submit(cluster.run, name, task, pure=False).result() for task in packed
+                    )
+                else:
+                    yield from self._by_joblib(cluster.run, packed, (name,), prefer)
             finally:
                 self._shipment.recall(name)
         elif self.n_jobs == 1 or len(tasks) <= 1:
@@ -97,8 +107,13 @@ class Workers:
     ) -> Any:
         import joblib
 
-        _, configured_jobs = joblib.parallel.get_active_backend()
-        parallel = joblib.Parallel(self.n_jobs or configured_jobs or -1, prefer=prefer, return_as="generator")
+        backend, configured_jobs = joblib.parallel.get_active_backend()
+        parallel = joblib.Parallel(
+            self.n_jobs or configured_jobs or -1,
+            backend=None if backend.supports_return_generator else "threading",
+            prefer=prefer,
+            return_as="generator",
+        )
         return parallel(joblib.delayed(function)(*shared, task) for task in tasks)
 
     def __reduce__(self) -> tuple[Any, ...]:

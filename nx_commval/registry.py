@@ -2,13 +2,14 @@
 
 import difflib
 import importlib
+import inspect
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
-from nx_commval.errors import InputError, check_choice
+from nx_commval.errors import InputError, PluginError, check_choice
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -33,6 +34,11 @@ class ProximityEntry(Entry):
 
     kind: Kind = "similarity"
     least_ceiling: float = 1.0
+
+    @property
+    def definition(self) -> tuple[Any, ...]:
+        """What two entries share if they are one proximity."""
+        return self.function, self.kind, self.least_ceiling
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +92,8 @@ class Registry(Generic[E]):
     group: str
     entry_type: type[E]
     builtin_module: str | None = None
+    #: The positional arguments that its functions are called with.
+    arguments: Sequence[str] = ()
     _entries: dict[str, E] = field(default_factory=dict, repr=False)
     _loaded: set["EntryPoint"] = field(default_factory=set, repr=False)
 
@@ -111,6 +119,7 @@ class Registry(Generic[E]):
         if isinstance(wanted, self.entry_type):
             return wanted
         if callable(wanted):
+            self._check_signature(_name_of(wanted), wanted)
             registered = (entry for entry in self.loaded() if entry.function is wanted)
             return next(registered, None) or self.entry_type(_name_of(wanted), wanted, summary(wanted))
         if not isinstance(wanted, str):
@@ -137,6 +146,7 @@ class Registry(Generic[E]):
 
         def register(function: F) -> F:
             self._load_builtins()
+            self._check_signature(name, function)
             entry = self.entry_type(name, function, description or summary(function), **settings)
             keys = [alias.casefold() for alias in (name, *entry.aliases)]
             for taken in filter(None, map(self._entries.get, keys)):
@@ -166,6 +176,15 @@ class Registry(Generic[E]):
                 )
             self._loaded.add(point)
 
+    def _check_signature(self, name: str, function: Callable[..., Any]) -> None:
+        try:
+            if self.arguments:
+                inspect.signature(function).bind(*self.arguments)
+        except TypeError:
+            raise PluginError(f"the {self.noun} {name!r} must take ({', '.join(self.arguments)})") from None
+        except ValueError:  # A compiled function may not tell its signature.
+            pass
+
     def _load_builtins(self) -> None:
         if self.builtin_module:
             importlib.import_module(self.builtin_module)
@@ -180,9 +199,19 @@ def summary(function: Callable[..., Any]) -> str:
     return (function.__doc__ or "").strip().partition("\n")[0]
 
 
-proximities = Registry("proximity", "proximities", ProximityEntry, "nx_commval.proximity.builtin")
-centroids = Registry("centroid", "centroids", CentroidEntry, "nx_commval.criteria.builtin")
-criteria = Registry("criterion", "criteria", CriterionEntry, "nx_commval.criteria.builtin")
+proximities = Registry(
+    "proximity", "proximities", ProximityEntry, "nx_commval.proximity.builtin", ("graph", "rows")
+)
+centroids = Registry(
+    "centroid", "centroids", CentroidEntry, "nx_commval.criteria.builtin", ("graph", "members", "proximity")
+)
+criteria = Registry(
+    "criterion",
+    "criteria",
+    CriterionEntry,
+    "nx_commval.criteria.builtin",
+    ("graph", "partition", "proximity"),
+)
 agreements = Registry("agreement index", "agreements", AgreementEntry, "nx_commval.agreement.builtin")
 adapters = Registry("adapter", "adapters", AdapterEntry)
 

@@ -18,7 +18,7 @@ from nx_commval.graph import prepare
 from nx_commval.parallel import Workers
 from nx_commval.partition import Partition, read_partitions
 from nx_commval.rewiring import rewired
-from nx_commval.scoring.call import Call, Options, Scores, documented
+from nx_commval.scoring.call import Call, Scores, documented, take_shared
 from nx_commval.scoring.table import score_all
 
 Null = Literal["rewire", "labels"]
@@ -130,7 +130,7 @@ def significance_test(
         raise InputError(
             'detector= must be a function from a graph to a partition, and goes with null="rewire"'
         )
-    shared = {name: options.pop(name) for name in Options.__annotations__ if name in options}
+    shared = take_shared(options)
     found = Criterion.of_one(criterion, proximity)
     resolution = options.get("resolution", 1.0) if found.entry is registry.criteria.get("Q") else 1.0
     found = replace(found, entry=replace(found.entry, function=partial(found.entry.function, **options)))

@@ -10,7 +10,7 @@ os.environ.setdefault("MPLBACKEND", "Agg")
 if (SHARED / "data").is_dir():
     os.environ.setdefault("NX_COMMVAL_DATA", str(SHARED / "data" / "classic"))
 
-# Tests exercise the compiled kernels; test_jit.py holds the interpreted ones to them.
+# Tests exercise the compiled kernels; test_startup.py holds the interpreted ones to them.
 jit.INTERPRETED_SECONDS = 0.0
 
 settings.register_profile(

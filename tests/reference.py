@@ -4,6 +4,7 @@ import re
 from itertools import combinations
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import shortest_path
 
 CAP = 1e9
@@ -48,7 +49,7 @@ def proximity(A, name):
         return ratio(minus(G, u * both_s), np.sqrt(variance * variance.T))
 
     if stem == "SP":
-        P = shortest_path(ratio(1, A))
+        P = shortest_path(csr_array(ratio(1, A)))
         return np.where(np.isinf(P), P[np.isfinite(P)].max() + 1 / A.max(), P)
     if stem == "BTO":
         return ratio(np.minimum(A[:, None], A[None]).sum(2) + A, np.minimum.outer(s, s))

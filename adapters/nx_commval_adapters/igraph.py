@@ -7,8 +7,8 @@ from typing import Any
 import igraph
 import numpy as np
 
-from nx_commval import EdgeList, register_adapter
-from nx_commval.partition import Communities, Labels
+from nx_commval import EdgeList, InputError, register_adapter
+from nx_commval.partition import Communities, Labels, graph_for_partition
 
 
 def _identities(graph: igraph.Graph) -> Sequence[Hashable]:
@@ -25,6 +25,10 @@ def read_clustering(parts: Any) -> Any:
     if isinstance(parts, igraph.VertexCover):
         names = _identities(parts.graph)
         return Communities([[names[vertex] for vertex in community] for community in parts])
+    if isinstance(parts, igraph.VertexDendrogram):
+        raise InputError("a dendrogram holds many partitions; cut it with .as_clustering()")
+    if isinstance(parts, igraph.Graph):
+        raise graph_for_partition()
     return None
 
 

@@ -9,11 +9,18 @@ import networkx as nx
 import numpy as np
 
 from nx_commval import EdgeList, register_adapter
+from nx_commval.partition import graph_for_partition
 
 _ABSENT = object()
 
 
-@register_adapter("networkx", accepts=nx.Graph)
+def refuse_graph(parts: Any) -> None:
+    """A graph iterates over its nodes, and would pass for a sequence of labels."""
+    if isinstance(parts, nx.Graph):
+        raise graph_for_partition()
+
+
+@register_adapter("networkx", accepts=nx.Graph, read_partition=refuse_graph)
 def read_networkx(G: Any, *, weight: Hashable | None) -> EdgeList:
     """NetworkX graphs."""
     # Every loop over edges below runs inside map, chain or NumPy, not in the interpreter.

@@ -14,7 +14,7 @@ from nx_commval.arrays import Floats, Ints
 from nx_commval.errors import InputError, UndefinedScoreError, check_choice
 from nx_commval.graph import Nodes, PreparedGraph, prepare
 from nx_commval.graph.holders import Symmetrize
-from nx_commval.partition import Partition, Unassigned
+from nx_commval.partition import Partition, Unassigned, named_by
 
 
 class ItemOptions(TypedDict, total=False):
@@ -133,16 +133,16 @@ def inside_edges(parts: Aligned, graph: PreparedGraph) -> np.ndarray:
 
 
 def read_comparison(
-    partitions: Iterable[Any], options: Options, overlapping: bool = False
+    partitions: Iterable[Any], options: Options, overlapping: bool = False, held_in: Any = None
 ) -> tuple[Nodes, list[Aligned], Comparison]:
-    """Align partitions in any form, and read the shared options."""
+    """Align partitions in any form, and read the shared options. ``held_in`` may name a matrix's rows."""
     for name in options.keys() - Options.__optional_keys__:
         raise TypeError(
             f"unexpected option {name!r}; the shared ones are {', '.join(Options.__annotations__)}"
         )
     graph, weight = options.get("graph"), options.get("weight", "weight")
     if graph is not None:
-        graph = prepare(graph, weight=weight, symmetrize=options.get("symmetrize"))
+        graph = named_by(prepare(graph, weight=weight, symmetrize=options.get("symmetrize")), held_in)
     elif not (weight is None or (isinstance(weight, str) and weight == "weight")):
         raise InputError("weight= names an edge attribute of graph=; to weigh nodes, pass node_weight=")
     nodes, aligned = read_aligned(partitions, graph, options.get("unassigned", "error"), overlapping)

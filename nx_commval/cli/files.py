@@ -65,7 +65,13 @@ def key_of(argument: str) -> str:
 
 def _file_and_column(argument: str) -> Any:
     file, mark, column = argument.rpartition("::")
-    return (file, {"column": column}) if mark and os.path.exists(file) else argument
+    if not (mark and os.path.exists(file)):
+        return argument
+    if not file.casefold().removesuffix(".gz").endswith("tree"):
+        return file, {"column": column}
+    if not column.removeprefix("-").isdecimal():
+        raise InputError(f"{file} is a tree, so what follows :: must be a level, not {column!r}")
+    return file, {"level": int(column)}
 
 
 def input_paths() -> list[str]:

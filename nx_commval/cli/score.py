@@ -43,15 +43,15 @@ def score(**given: Any) -> None:
     import nx_commval as cv
     from nx_commval.agreement.indices import find_indices
     from nx_commval.criteria.labels import Criterion
-    from nx_commval.scoring.table import DEFAULT_CRITERIA, DEFAULT_INDICES
+    from nx_commval.scoring.table import DEFAULT_INDICES
 
     if given["truth"] is None:
         options.refuse("needs --truth", "indices")
     if not given["estimate"]:
         options.refuse("needs --estimate", "samples", "seed")
     # Whoever asks for an estimate cannot wait for the exact defaults.
-    criteria = given["criteria"] or (["Q"] if given["estimate"] else DEFAULT_CRITERIA)
-    Criterion.several(criteria, given["proximity"])  # A misspelt label must not cost the reading.
+    criteria = given["criteria"] or (["Q"] if given["estimate"] else None)
+    Criterion.several(criteria or "ZIndex", given["proximity"])  # A misspelt name must not cost the reading.
     sampled = Criterion.several(given["estimate"], given["proximity"])
     indices: Any = find_indices(given["indices"] or DEFAULT_INDICES)
     files.check_outputs(given)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nx_commval.arrays import Floats, Ints
-from nx_commval.criteria.weights import strength_inside
+from nx_commval.criteria.weights import split_strength
 from nx_commval.engine import Proximity
 from nx_commval.graph import PreparedGraph
 from nx_commval.partition import Partition
@@ -19,7 +19,7 @@ def medoid(graph: PreparedGraph, partition: Partition, proximity: Proximity) -> 
 
 def degree(graph: PreparedGraph, partition: Partition, proximity: Proximity) -> Ints:
     """The member with the greatest strength inside the community."""
-    return _best_members(graph, partition, strength_inside(graph, partition))
+    return _best_members(graph, partition, split_strength(graph, partition)[1])
 
 
 def _best_members(graph: PreparedGraph, partition: Partition, merit: Floats) -> Ints:

@@ -9,8 +9,8 @@ from scipy.sparse import coo_array
 
 from nx_commval.arrays import ROUNDING, Floats, Ints, difference, divide
 from nx_commval.criteria import silhouette
-from nx_commval.criteria.edge_based import conductances, modularity_shares, weights_of
-from nx_commval.criteria.weights import Weights, edges_inside, pairs_of, strength_inside, volumes
+from nx_commval.criteria.edge_based import conductances, cuts_of, modularity_shares, strengths_of, weights_of
+from nx_commval.criteria.weights import Weights, edges_inside, pairs_of, volumes
 from nx_commval.engine import Proximity
 from nx_commval.graph import PreparedGraph
 from nx_commval.graph.prepared import Edges
@@ -38,16 +38,20 @@ class Figures:
         return weights_of(self.graph.undirected, self.partition, self.proximity)
 
     @property
+    def cut(self) -> Floats:
+        return cuts_of(self.graph, self.partition, self.proximity)
+
+    @property
     def strength(self) -> Floats:
         return volumes(self.graph.undirected)
 
     @property
     def inner_strength(self) -> Floats:
-        return self._once(strength_inside)
+        return strengths_of(self.graph, self.partition, self.proximity)[1]
 
     @property
     def out_fraction(self) -> Floats:
-        return divide(difference(self.strength, self.inner_strength), self.strength)
+        return divide(strengths_of(self.graph, self.partition, self.proximity)[0], self.strength)
 
     @property
     def inner_edges(self) -> Edges:
@@ -99,15 +103,13 @@ COLUMNS: dict[str, Callable[[Figures], Any]] = {
     "size": lambda c: c.sizes,
     "centroid": lambda c: c.graph.identities.take(c.proximity.centroids(c.partition)),
     "internal_weight": lambda c: c.weights.inside,
-    "cut_weight": lambda c: c.weights.cut,
+    "cut_weight": lambda c: c.cut,
     "density": _density,
     "average_internal_degree": lambda c: 2 * c.weights.inside / c.sizes,
-    "conductance": lambda c: conductances(c.weights),
-    "expansion": lambda c: c.weights.cut / c.sizes,
-    "cut_ratio": lambda c: divide(c.weights.cut, c.sizes * (c.partition.n - c.sizes)),
-    "normalized_cut": lambda c: (
-        divide(c.weights.cut, c.weights.volume) + divide(c.weights.cut, c.weights.volume_outside)
-    ),
+    "conductance": lambda c: conductances(c.graph, c.partition, c.proximity),
+    "expansion": lambda c: c.cut / c.sizes,
+    "cut_ratio": lambda c: divide(c.cut, c.sizes * (c.partition.n - c.sizes)),
+    "normalized_cut": lambda c: divide(c.cut, c.weights.volume) + divide(c.cut, c.weights.volume_outside),
     "max_odf": lambda c: c.largest(c.out_fraction),
     "average_odf": lambda c: c.mean(c.out_fraction),
     "flake_odf": lambda c: c.mean(c.out_fraction > 0.5 + ROUNDING),

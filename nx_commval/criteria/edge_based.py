@@ -1,15 +1,15 @@
 """Modularity, and the other criteria that read edges and no proximity."""
 
-from math import isfinite, log, sqrt
-from numbers import Real
+from math import log, sqrt
 from typing import Any
 
 import numpy as np
 
 from nx_commval.arrays import Floats, divide
-from nx_commval.criteria.weights import Weights, edges_inside, pairs_of
+from nx_commval.checks import check_number
+from nx_commval.criteria.weights import Weights, edges_inside, pairs_of, split_strength
 from nx_commval.engine import Proximity
-from nx_commval.errors import InputError, UndefinedScoreError
+from nx_commval.errors import UndefinedScoreError
 from nx_commval.graph import PreparedGraph
 from nx_commval.partition import Partition
 
@@ -19,15 +19,26 @@ def weights_of(graph: PreparedGraph, partition: Partition, proximity: Proximity)
     return proximity.remember(("weights", graph, partition), lambda: Weights.of(graph, partition))
 
 
+def strengths_of(graph: PreparedGraph, partition: Partition, proximity: Proximity) -> Floats:
+    """Return each node's strength outside and inside its community, computed once likewise."""
+    return proximity.remember(("strengths", partition), lambda: split_strength(graph.undirected, partition))
+
+
+def cuts_of(graph: PreparedGraph, partition: Partition, proximity: Proximity) -> Floats:
+    """Return the weight that leaves each community."""
+    return partition.sum(strengths_of(graph, partition, proximity)[0])
+
+
 def modularity_shares(weights: Weights, resolution: float = 1.0) -> Floats:
     """Return what each community adds to modularity."""
     shares = weights.shares()
     return shares.inside - _checked(resolution) * shares.out * shares.into
 
 
-def conductances(weights: Weights) -> Floats:
+def conductances(graph: PreparedGraph, partition: Partition, proximity: Proximity) -> Floats:
     """Return each community's cut over the smaller of its volume and the rest's."""
-    return divide(weights.cut, np.minimum(weights.volume, weights.volume_outside))
+    weights = weights_of(graph.undirected, partition, proximity)
+    return divide(cuts_of(graph, partition, proximity), np.minimum(weights.volume, weights.volume_outside))
 
 
 def modularity(
@@ -51,9 +62,9 @@ def performance(graph: PreparedGraph, partition: Partition, proximity: Proximity
 
 def mean_conductance(graph: PreparedGraph, partition: Partition, proximity: Proximity) -> float:
     """Mean over communities of the cut over the smaller volume."""
-    if partition.k < 2:
-        raise UndefinedScoreError("conductance needs two communities")
-    return conductances(weights_of(graph.undirected, partition, proximity).shares()).mean()
+    if partition.k < 2 or not graph.adjacency.nnz:
+        raise UndefinedScoreError("conductance needs an edge and two communities")
+    return conductances(graph, partition, proximity).mean()
 
 
 def cpm(
@@ -83,7 +94,7 @@ def z_modularity(graph: PreparedGraph, partition: Partition, proximity: Proximit
 def modularity_density(graph: PreparedGraph, partition: Partition, proximity: Proximity) -> float:
     """Sum over communities of the mean inner strength less the mean outer one (Li et al.)."""
     weights = weights_of(graph.undirected, partition, proximity)
-    return ((2 * weights.inside - weights.cut) / partition.sizes).sum()
+    return ((2 * weights.inside - cuts_of(graph, partition, proximity)) / partition.sizes).sum()
 
 
 def surprise(graph: PreparedGraph, partition: Partition, proximity: Proximity) -> float:
@@ -102,17 +113,17 @@ def significance(graph: PreparedGraph, partition: Partition, proximity: Proximit
 def map_equation(graph: PreparedGraph, partition: Partition, proximity: Proximity) -> float:
     """Bits per step to describe a random walk with two levels of codes (Rosvall and Bergstrom)."""
     graph = graph.undirected
-    weights = weights_of(graph, partition, proximity)
+    if not weights_of(graph, partition, proximity).total:
+        raise UndefinedScoreError("the graph has no edge")
     # A walker leaves by a loop as by any one edge, so here a loop counts once.
-    total = graph.strength.sum() / weights.shares().total
-    exits, visits = weights.cut / total, partition.sum(graph.strength) / total
+    total = graph.strength.sum()
+    exits, visits = cuts_of(graph, partition, proximity) / total, partition.sum(graph.strength) / total
     nodes = graph.remember("node entropy", lambda: _p_log_p(graph.strength / total))
     return (_p_log_p(exits.sum()) - 2 * _p_log_p(exits) - nodes + _p_log_p(exits + visits)) / log(2)
 
 
 def _checked(resolution: Any) -> float:
-    if not isinstance(resolution, Real) or not isfinite(resolution) or resolution < 0:
-        raise InputError(f"resolution= must be a finite number, 0 or more, not {resolution!r}")
+    check_number("resolution", resolution)
     return float(resolution)
 
 

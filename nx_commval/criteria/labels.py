@@ -58,7 +58,7 @@ class Criterion:
             raise InputError(f"{criterion.entry.name} takes no proximity")
         if (
             proximity is not None
-            and registry.proximities.get(proximity).function is not criterion.proximity.function
+            and registry.proximities.get(proximity).definition != criterion.proximity.definition
         ):
             raise InputError(f"the label {wanted!r} names one proximity, and proximity= another")
         return criterion
@@ -100,6 +100,8 @@ def _find(stem: str) -> registry.CriterionEntry:
         return unprimed
     if unprimed is not None and registry.criteria.find(stem) is None:
         raise InputError(f"{unprimed.name} has no similarity form; drop the prime")
+    if registry.criteria.find(stem) is None and registry.agreements.find(stem):
+        raise InputError(f"{stem!r} is an agreement index, not a criterion; pass it in indices=, with truth=")
     return registry.criteria.get(stem)
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nx_commval.arrays import Floats, Ints, difference
+from nx_commval.arrays import Floats, Ints
 from nx_commval.errors import InputError, UndefinedScoreError
 from nx_commval.graph import PreparedGraph
 from nx_commval.graph.prepared import Edges
@@ -46,11 +46,6 @@ class Weights(NamedTuple):
         return self.out + self.into
 
     @property
-    def cut(self) -> Floats:
-        """The weight of the edges with one end in it."""
-        return difference(self.volume, 2 * self.inside)
-
-    @property
     def volume_outside(self) -> Floats:
         """The volume of all the other communities, summed apart so that no large one swallows them."""
         volume = self.volume
@@ -83,12 +78,24 @@ def edges_inside(graph: PreparedGraph, partition: Partition) -> Edges:
     return Edges(edges.sources[kept], edges.targets[kept], edges.weights[kept])
 
 
-def strength_inside(graph: PreparedGraph, partition: Partition) -> Floats:
-    """Return each node's strength inside its community, in an undirected graph; a loop counts twice."""
-    sources, targets, weights = edges_inside(graph, partition)
-    return np.add(
-        np.bincount(sources, weights, len(graph)), np.bincount(targets, weights, len(graph)), dtype=float
-    )
+def split_strength(graph: PreparedGraph, partition: Partition) -> Floats:
+    """Return each node's strength outside and inside its community, undirected; a loop counts twice.
+
+    Both are summed, since a light cut would be lost in subtracting a heavy inside.
+    """
+    split = np.zeros((2, len(graph)))
+    _split_edges(graph.edges, partition.labels, split)
+    return split
+
+
+@kernel
+def _split_edges(edges: Edges, labels: Ints, split: Floats) -> None:
+    sources, targets, weights = edges
+    for edge in range(len(weights)):
+        source, target = np.uint32(sources[edge]), np.uint32(targets[edge])
+        inside = np.uint32(labels[source] == labels[target])
+        split[inside, source] += weights[edge]
+        split[inside, target] += weights[edge]
 
 
 def pairs_of(sizes: Ints | int, directed: bool) -> Floats:

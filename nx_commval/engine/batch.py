@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nx_commval.arrays import Floats, Ints
+from nx_commval.arrays import ROUNDING, Floats, Ints, difference
 from nx_commval.engine import centroid_sums, moments, order
 from nx_commval.engine.extremes import PairExtremes
 from nx_commval.engine.linkages import closest_communities
@@ -54,9 +54,10 @@ class Batch:
         workers: Workers,
         partitions: Sequence[Partition],
         needs: Collection[str],
+        sampled: int | None,
     ) -> None:
         self._graph, self._entry, self._workers = graph, entry, workers
-        self._asked, self._needs = partitions, set(needs)
+        self._asked, self._needs, self._sampled = partitions, set(needs), sampled
         self.memory: dict[Hashable, Any] = {}
 
     def once(self, key: Hashable, compute: Callable[[], Any]) -> Any:
@@ -83,11 +84,12 @@ class Batch:
         return self.once("source", self._open)
 
     def _open(self) -> Source:
-        if "field" not in self._lasting:
-            self._lasting["field"] = field_of(self._entry, self._graph.simple)
-        source = Source(
-            self._lasting["field"], 1.0 if self._entry.kind == "similarity" else -1.0, self._entry.name
-        )
+        field = self._lasting.get("field")
+        if field is None:
+            field = field_of(self._entry, self._graph.simple).completed(self._workers, self._sampled)
+        if self._sampled is None:
+            self._lasting["field"] = field
+        source = Source(field, 1.0 if self._entry.kind == "similarity" else -1.0, self._entry.name)
         pairs = np.minimum(source.field.work, len(source)).sum()
         limit = FEW_PAIRS if self._needs <= _ONE_PASS else MOST_STORED_PAIRS
         if self._needs and pairs <= limit and self._workers.client is None:
@@ -122,6 +124,20 @@ class Batch:
             extremes = scan(self.source, [moments.AllPairs(self.source)], self._workers, unread[:count])[0][2]
             at_least, unread, count = max(at_least, float(extremes[1])), unread[count:], 4 * count
         return at_least
+
+    def varies(self, some: moments.Moments) -> bool:
+        """Tell whether pairs differ by more than rounding. The moments of some nearly always settle it."""
+        if not self.knows_overall:
+            mean = self.sums()[0] / self.whole.pairs_together
+            if some.variance > 1e-9 * some.mean**2 or difference(some.mean, mean, 1e-6):
+                return True
+            bounds = self.source.field.row_bounds()
+            if bounds is not None and not difference(mean, bounds.max(), ROUNDING / 100):
+                return False
+        (pairs, mean, _), _, near_pairs, lowest, highest = self.overall()
+        if near_pairs < pairs:
+            lowest = min(lowest, mean)
+        return highest - lowest > ROUNDING * max(abs(lowest), abs(highest))
 
     def check_defined(self, partition: Partition) -> None:
         """Raise `UndefinedScoreError` if no proximity criterion has a value on this partition."""
@@ -230,7 +246,7 @@ class Batch:
 
     def _inside_passes(self, group: tuple[Partition, ...]) -> bool:
         """Visit only the pairs inside communities, if the field can and nothing needs the others."""
-        if len(group) > _MOST_INSIDE_PASSES:
+        if len(group) > _MOST_INSIDE_PASSES and not self._hubs_dominate(group):
             return False
         if not self.knows_overall and (self._needs - {"together", "mean"} or self._closed_sums() is None):
             return False
@@ -244,8 +260,14 @@ class Batch:
             self._keep_together(source, (partition,), sums)
         return True
 
+    def _hubs_dominate(self, group: tuple[Partition, ...]) -> bool:
+        """Tell whether even an upper bound on the work inside all these partitions is below one pass."""
+        work, steps = self.source.field.work, self._graph.simple.degree + 1
+        return sum(np.minimum(work, steps * each.sizes[each.labels]).sum() for each in group) < work.sum()
+
     def _keep_together(self, source: Source, group: tuple[Partition, ...], sums: Floats) -> None:
-        cells = None if source.far.constant else self._cells(group)
+        # The source that was read may number its rows otherwise than the cells do.
+        cells = None if source.far.constant else (*self._cells(group), self.source.far)
         self._keep(
             "together", group, moments.together(source, sums, [each.pairs_together for each in group], cells)
         )

@@ -71,7 +71,7 @@ def _add_powers(block: Block, labels: Ints, origin: float, sums: Floats) -> None
 
 
 def together(
-    source: Source, sums: Floats, pairs: list[int], cells: tuple[Stack, Cells] | None
+    source: Source, sums: Floats, pairs: list[int], cells: tuple[Stack, Cells, Far] | None
 ) -> list[Moments]:
     """Complete the near pairs' sums with the far pairs. A constant far field needs no ``cells``."""
     near, far_of_near = sums * source.pair_weight
@@ -80,7 +80,7 @@ def together(
         far = (np.array(pairs) - near[:, 0])[:, None] * np.array([far_value, far_value**2])
     else:
         far = np.zeros((len(pairs), 2))
-        _far_powers(cells[0].first, cells[1], source.far.table, far)
+        _far_powers(*cells, far)
         far = difference(far, far_of_near[:, 1:])
     mean, mean_square = (difference(near[:, 1:], -far) / np.maximum(pairs, 1)[:, None]).T
     if not np.isfinite(mean_square).all():
@@ -90,14 +90,19 @@ def together(
 
 
 @kernel
-def _far_powers(first: Ints, cells: Cells, table: Floats, sums: Floats) -> None:
+def _far_powers(stack: Stack, cells: Cells, far: Far, sums: Floats) -> None:
     for p in range(len(sums)):
-        for community in range(first[p], first[p + 1]):
+        for community in range(stack.first[p], stack.first[p + 1]):
             for a in range(cells.starts[community], cells.starts[community + 1]):
-                row = table[cells.classes[a]]
-                value = row[cells.classes[a]]
-                sums[p, 0] += value * (cells.mass[a] ** 2 - cells.mass2[a]) / 2
-                sums[p, 1] += value**2 * (cells.mass2[a] ** 2 - cells.mass4[a]) / 2
+                row = far.table[cells.classes[a]]
+                # Pairs within a cell come from running sums: squaring its mass would let a hub swallow them.
+                value, before, before2, pairs, pairs2 = row[cells.classes[a]], 0.0, 0.0, 0.0, 0.0
+                for member in stack.members[cells.bounds[a] : cells.bounds[a + 1]]:
+                    factor = far.factor[member]
+                    pairs, pairs2 = pairs + factor * before, pairs2 + factor**2 * before2
+                    before, before2 = before + factor, before2 + factor**2
+                sums[p, 0] += value * pairs
+                sums[p, 1] += value**2 * pairs2
                 for b in range(cells.starts[community], a):
                     value = row[cells.classes[b]]
                     sums[p, 0] += value * cells.mass[a] * cells.mass[b]
@@ -132,7 +137,7 @@ class AllPairs(PairSums):
         cells = None
         if not far.constant:
             stack = Stack.of(self._labels, [np.array([n])], far)
-            cells = stack, Cells.of(stack, far)
+            cells = stack, Cells.of(stack, far), far
         return Overall(
             together(source, sums, [pairs], cells)[0], float(trace[0]), near_pairs, lowest, highest
         )

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from nx_commval import registry
-from nx_commval.arrays import ROUNDING, Bools, Floats, Ints, difference, signed_sum
+from nx_commval.arrays import Bools, Floats, Ints, difference, signed_sum
 from nx_commval.engine.batch import Batch
 from nx_commval.engine.moments import Moments
 from nx_commval.errors import InputError, PluginError, UndefinedScoreError, check_choice
@@ -54,8 +54,8 @@ class Proximity:
     """The third argument of criteria and centroids: rows of a proximity, and exact statistics of it.
 
     Statistics with no ``form`` are in the proximity's own units; `in_form` makes distances of them.
-    Asking for one
-    computes it, in one pass, for every partition of the current call. Treat the arrays as read-only.
+    Asking for one computes it, in one pass, for every partition of the current call. Treat the arrays as
+    read-only.
 
     Attributes
     ----------
@@ -71,18 +71,22 @@ class Proximity:
         workers: Workers,
         partitions: Sequence[Partition] = (),
         needs: Collection[str] = (),
+        sampled: int | None = None,
     ) -> None:
         self.name, self.kind = entry.name, entry.kind
         self._graph, self._entry, self._centroid = graph, entry, centroid
         self._sign = 1.0 if entry.kind == "similarity" else -1.0
+        for need in needs:
+            if not hasattr(Proximity, need):
+                raise PluginError(f"a criterion needs {need!r}, which is no method of Proximity")
         if "to_centroids" in needs and centroid.name == "medoid":
             needs = {*needs, "node_sums"}
-        self._batch = Batch(graph, entry, workers, partitions, needs)
+        self._batch = Batch(graph, entry, workers, partitions, needs, sampled)
         self._ceiling: float | None = None
 
     def rows(self, rows: Any) -> Floats:
         """Return whole rows, as a dense array."""
-        return self._signed(self._batch.rows(np.atleast_1d(np.arange(len(self._graph))[rows])))
+        return self._signed(self._batch.rows(self._numbered(rows)))
 
     def mean(self, *, diagonal: bool = False) -> float:
         """Return the mean over distinct pairs or, with ``diagonal``, over all n² entries."""
@@ -109,7 +113,9 @@ class Proximity:
         """Return each node's proximity to its own community and to the nearest other; or just some rows'."""
         batch = self._batch
         own, nearest, community, diagonal = (
-            batch.get("node_sums", partition) if rows is None else batch.node_sums_of(partition, rows)
+            batch.get("node_sums", partition)
+            if rows is None
+            else batch.node_sums_of(partition, self._numbered(rows))
         )
         return NodeSums(self._signed(own), self._signed(nearest), community, self._signed(diagonal))
 
@@ -119,7 +125,7 @@ class Proximity:
         They are its sum and its sum of squares over the node's fellow members, the same over all other
         nodes, and its value for the node itself.
         """
-        powers = self._batch.row_powers(partition, rows)
+        powers = self._batch.row_powers(partition, self._numbered(rows))
         powers[::2] *= self._sign
         return powers
 
@@ -209,16 +215,7 @@ class Proximity:
 
     def check_varies(self, partition: Partition) -> None:
         """Raise `UndefinedScoreError` if all pairs are equally close, within rounding."""
-        inside = self.together(partition)
-        # This settles nearly every case without a pass over all pairs.
-        if not self._batch.knows_overall and (
-            inside.variance > 1e-9 * inside.mean**2 or difference(inside.mean, self.mean(), 1e-6)
-        ):
-            return
-        moments, _, near_pairs, lowest, highest = self._batch.overall()
-        if near_pairs < moments.pairs:
-            lowest = min(lowest, moments.mean)
-        if highest - lowest <= ROUNDING * max(abs(lowest), abs(highest)):
+        if not self._batch.varies(self._batch.get("together", partition)):
             raise UndefinedScoreError(f"all pairs of nodes are equally close by {self.name}")
 
     def remember(self, key: Hashable, compute: Callable[[], Any]) -> Any:
@@ -228,6 +225,10 @@ class Proximity:
     def _in_form_with_self(self, proximities: Floats, is_self: Bools, form: Form) -> Floats:
         converted = self.in_form(proximities, form)
         return np.where(is_self, 0.0, converted) if form == "distance" else converted
+
+    def _numbered(self, rows: Any) -> Ints:
+        """Return any index of rows as row numbers that kernels can trust."""
+        return np.atleast_1d(np.arange(len(self._graph))[rows])
 
     def _signed(self, closeness: Any) -> Any:
         return closeness if self._sign > 0 else 0.0 - closeness

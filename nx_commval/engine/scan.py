@@ -13,14 +13,12 @@ from nx_commval.errors import TooLargeError
 from nx_commval.jit import kernel
 from nx_commval.parallel import Workers
 from nx_commval.proximity.far import Far, far_between
-from nx_commval.proximity.field import Block, Field
+from nx_commval.proximity.field import ESTIMATE_INSTEAD, Block, Field
 
 #: Steps in one block: few enough that its arrays stay in the processor's cache.
 BLOCK_WORK = 1 << 17
 #: Steps in one task. It does not depend on the number of workers, so neither does any sum.
 TASK_WORK = 1 << 22
-
-_SHORTCUT = "For zindex, point_biserial and silhouette, nx_commval.estimate gives a value from sampled rows"
 
 
 class Near(NamedTuple):
@@ -126,7 +124,9 @@ def scan(
     job = _Pass(reducers)
     gathered: list[list[list[Any]]] = [[[] for _ in reducer.merges] for reducer in reducers]
     try:
-        for results in workers.map(_run, tasks, source, job, description=source.name, shortcut=_SHORTCUT):
+        for results in workers.map(
+            _run, tasks, source, job, description=source.name, shortcut=ESTIMATE_INSTEAD
+        ):
             for reducer, kept, result in zip(reducers, gathered, results, strict=True):
                 for merge, arrays, array in zip(reducer.merges, kept, result, strict=True):
                     arrays.append(merge(arrays.pop(), array) if merge and arrays else array)
@@ -143,7 +143,7 @@ def _plan(source: Source, rows: Ints, may_cut: Bools | None) -> list[_Task]:
     if total > field.work_limit:
         raise TooLargeError(
             f"one pass over {source.name} would take about {total:.1e} steps on this graph, and the limit is "
-            f"{field.work_limit:.0e}. {_SHORTCUT}"
+            f"{field.work_limit:.0e}. {ESTIMATE_INSTEAD}"
         )
     if field.rows_per_block:
         block = np.arange(len(rows)) // field.rows_per_block

@@ -50,24 +50,36 @@ class Cells(NamedTuple):
 
     starts: Ints
     classes: Ints
-    #: The sums of the members' factors to the powers 1, 2 and 4.
+    #: The sums of the members' factors, and of their squares.
     mass: Floats
     mass2: Floats
-    mass4: Floats
+    #: Where each cell starts among the stack's members.
+    bounds: Ints
 
     @classmethod
     def of(cls, stack: Stack, far: Far) -> "Cells":
         """Group a stack's members."""
         if far.constant:
             none = np.empty(0)
-            return cls(np.zeros(len(stack.starts), np.int64), np.empty(0, np.int32), none, none, none)
+            return cls(
+                np.zeros(len(stack.starts), np.int64),
+                np.empty(0, np.int32),
+                none,
+                none,
+                np.empty(0, np.int64),
+            )
         classes, factor = far.classes[stack.members], far.factor[stack.members]
         opens = np.diff(classes, prepend=-1) != 0
         opens[stack.starts[:-1]] = True
         bounds = np.flatnonzero(opens)
-        squares = factor * factor
-        masses = (np.add.reduceat(powers, bounds) for powers in (factor, squares, squares * squares))
-        return cls(np.searchsorted(bounds, stack.starts), classes[bounds], *masses)
+        mass, mass2 = np.add.reduceat(factor, bounds), np.add.reduceat(factor * factor, bounds)
+        return cls(
+            np.searchsorted(bounds, stack.starts),
+            classes[bounds],
+            mass,
+            mass2,
+            np.append(bounds, len(factor)),
+        )
 
 
 @helper

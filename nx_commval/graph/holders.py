@@ -1,6 +1,6 @@
 """From whatever holds a graph to a prepared graph."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -12,7 +12,7 @@ from nx_commval import registry
 from nx_commval.arrays import Floats, Ints, offsets
 from nx_commval.errors import InputError, PluginError, check_choice
 from nx_commval.graph.edge_list import EdgeList
-from nx_commval.graph.matrices import checked_adjacency, entry_rows, with_values
+from nx_commval.graph.matrices import checked_adjacency, entry_rows, symmetric_copy, with_values
 from nx_commval.graph.nodes import Nodes
 from nx_commval.graph.prepared import PreparedGraph
 
@@ -25,6 +25,7 @@ def prepare(
     weight: Hashable | None = "weight",
     length: Hashable | None = None,
     symmetrize: Symmetrize = None,
+    nodes: Iterable[Hashable] | None = None,
 ) -> PreparedGraph:
     """Check and convert a graph once, for many calls.
 
@@ -42,6 +43,8 @@ def prepare(
         The edge attribute that holds lengths for shortest paths. The default is 1/weight.
     symmetrize : {"sum", "max"}, optional
         Read a directed graph as undirected: A + Aᵀ, or the larger of the two.
+    nodes : sequence, optional
+        Names for the rows of a matrix, such as ``adata.obs_names``. Partitions then match by these.
 
     Returns
     -------
@@ -54,10 +57,22 @@ def prepare(
     <PreparedGraph: 34 nodes, 78 undirected edges>
     """
     check_choice("symmetrize", symmetrize, (None, "sum", "max"))
+    for option, name in (("weight", weight), ("length", length)):
+        if not isinstance(name, Hashable):
+            raise InputError(f"{option}= takes the name of an edge attribute, not a {type(name).__name__}")
     graph = _reweighted(G, weight, length) if isinstance(G, PreparedGraph) else _snapshot(G, weight, length)
     if symmetrize and graph.directed:
-        return graph.remember(("symmetrized", symmetrize), lambda: _symmetrized(graph, symmetrize))
-    return graph
+        directed = graph
+        graph = directed.remember(("symmetrized", symmetrize), lambda: _symmetrized(directed, symmetrize))
+    return graph if nodes is None else _named(graph, list(nodes))
+
+
+def _named(graph: PreparedGraph, names: list[Hashable]) -> PreparedGraph:
+    if not graph.identities.anonymous:
+        raise InputError("nodes= names the rows of a matrix, and this graph's nodes have identities already")
+    if len(names) != len(graph):
+        raise InputError(f"nodes= has {len(names):,} names for {len(graph):,} rows")
+    return replace(graph, identities=Nodes(names, indexed=True))
 
 
 def _snapshot(G: Any, weight: Hashable | None, length: Hashable | None) -> PreparedGraph:
@@ -192,6 +207,10 @@ def _shortest(sources: Ints, targets: Ints, lengths: Floats, size: int, both_way
 
 
 def _symmetrized(graph: PreparedGraph, how: str) -> PreparedGraph:
+    # Its matrix would be undirected already, and one graph gives one answer.
+    if symmetric_copy(graph.adjacency) is not None:
+        how = "max"
+
     def both_ways(matrix: csr_array | None) -> Any:
         if matrix is None:
             return None

@@ -40,6 +40,8 @@ def checked_adjacency(matrix: Any, names: Sequence[Hashable] | None = None) -> t
     """Return a sorted float copy of a square matrix, without zeros, and whether it is symmetric."""
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise InputError(f"an adjacency matrix must be square, and this one has the shape {matrix.shape}")
+    if isinstance(matrix, np.ma.MaskedArray):
+        matrix = matrix.filled(0)
     names = range(matrix.shape[0]) if names is None else names
     if len(names) != matrix.shape[0]:
         raise InputError(

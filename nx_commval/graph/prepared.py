@@ -124,10 +124,6 @@ class PreparedGraph:
         graph = self.undirected
         return graph.remember("simple", graph._without_loops) if graph.loop_count else graph
 
-    def named(self, identities: Nodes) -> "PreparedGraph":
-        """Return the graph with other identities for its rows."""
-        return self if identities is self.identities else replace(self, identities=identities)
-
     def subgraph(self, rows: Ints) -> "PreparedGraph":
         """Return the graph that these rows induce."""
 

@@ -1,7 +1,7 @@
 """Puts partitions on one list of nodes, and applies the rules on overlap and unassigned nodes."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,8 +10,9 @@ from nx_commval.errors import InputError, a_few, check_choice
 from nx_commval.graph import Nodes, PreparedGraph
 from nx_commval.partition.forms import read_form
 from nx_commval.partition.labelled import Partition
-from nx_commval.partition.matching import match_rows, name_rows, shared_nodes, type_hint
+from nx_commval.partition.matching import match_rows, shared_nodes, type_hint
 
+T = TypeVar("T")
 Unassigned = Literal["error", "singletons", "drop", "keep"]
 
 
@@ -28,15 +29,20 @@ class Cover(NamedTuple):
 def read_covers(
     partitions: Iterable[Any], graph: PreparedGraph | None, unassigned: Unassigned = "error"
 ) -> tuple[Nodes, list[Cover]]:
-    """Match partitions in any form to the graph's nodes or, without a graph, to each other's."""
+    """Match partitions in any form to the graph's nodes or, without a graph, to each other's.
+
+    If the partitions come in a mapping, an error names the key of the one at fault.
+    """
     check_choice("unassigned", unassigned, ("error", "singletons", "drop", "keep"))
-    listed = [read_form(parts, graph, unassigned == "keep") for parts in partitions]
+    keys, given = (
+        (list(partitions), partitions.values()) if isinstance(partitions, Mapping) else (None, partitions)
+    )
+    listed = _each(lambda parts: read_form(parts, graph, unassigned == "keep"), keys, given)
     nodes = shared_nodes(listed) if graph is None else graph.identities
-    row_names = name_rows(nodes, listed)
-    covers = [Cover(match_rows(each, nodes, row_names), each.codes, each.names) for each in listed]
+    covers = _each(lambda each: Cover(match_rows(each, nodes), each.codes, each.names), keys, listed)
     if graph is None and len(covers) > 1 and len(nodes):
         _check_some_nodes_shared(nodes, covers)
-    return row_names or nodes, covers
+    return nodes, covers
 
 
 def read_partitions(
@@ -44,7 +50,20 @@ def read_partitions(
 ) -> tuple[Nodes, list[Partition]]:
     """Read disjoint partitions. Under ``unassigned="drop"`` the rows to leave out hold -1."""
     nodes, covers = read_covers(partitions, graph, unassigned)
-    return nodes, [_disjoint(cover, nodes, unassigned) for cover in covers]
+    keys = list(partitions) if isinstance(partitions, Mapping) else None
+    return nodes, _each(lambda cover: _disjoint(cover, nodes, unassigned), keys, covers)
+
+
+def _each(read: Callable[[Any], T], keys: Sequence[Hashable] | None, items: Iterable[Any]) -> list[T]:
+    results: list[T] = []
+    try:
+        for item in items:
+            results.append(read(item))
+    except InputError as error:
+        if keys is None:
+            raise
+        raise InputError(f"in {keys[len(results)]!r}: {error}") from None
+    return results
 
 
 def refuse_unassigned(nodes: Nodes, missing: Bools) -> InputError:
@@ -81,7 +100,8 @@ def _disjoint(cover: Cover, nodes: Nodes, unassigned: Unassigned) -> Partition:
             raise InputError(
                 f"the communities overlap: {a_few(nodes.take(twice[:5]), twice.size)} "
                 f"{'is' if twice.size == 1 else 'are'} in more than one. Only omega, overlapping_nmi and "
-                "average_f1 take overlapping communities"
+                "average_f1 take overlapping communities. For a mapping from community to members, "
+                "pass its values"
             )
     partition = Partition.from_codes(codes, cover.names)
     if unassigned == "drop" or partition.complete:

@@ -7,6 +7,7 @@ from numbers import Number
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from nx_commval import registry
 from nx_commval.arrays import Ints
@@ -61,6 +62,8 @@ def read_form(parts: Any, graph: PreparedGraph | None, keep_negative: bool) -> M
     if isinstance(parts, Mapping):
         return _read_labels(list(parts), list(parts.values()), keep_negative)
     parts = _adapted(parts)
+    if isinstance(parts, PreparedGraph) or sparse.issparse(parts):
+        raise graph_for_partition()
     if isinstance(parts, Mapping):
         return read_form(parts, graph, keep_negative)
     if isinstance(parts, Labels):
@@ -87,7 +90,9 @@ def keyed_partitions(partitions: Any) -> dict[Hashable, Any]:
     elif isinstance(partitions, Mapping):
         keyed = dict(partitions)
     elif isinstance(partitions, Iterable) and not isinstance(partitions, str):
-        keyed = dict(enumerate(partitions))
+        listed = list(partitions)
+        are_attributes = all(isinstance(parts, str) for parts in listed) and len(set(listed)) == len(listed)
+        keyed = dict(zip(listed, listed, strict=True) if are_attributes else enumerate(listed))
     else:
         keyed = {0: None}
     if not keyed:
@@ -97,6 +102,11 @@ def keyed_partitions(partitions: Any) -> dict[Hashable, Any]:
             "expected a mapping, DataFrame or sequence of partitions; put a single one in a list"
         )
     return keyed
+
+
+def graph_for_partition() -> InputError:
+    """Return the error for a graph that stands where a partition should."""
+    return InputError("this is a graph, not a partition; an agreement index takes two partitions, and graph=")
 
 
 def _counts_rows(index: Any) -> bool:
@@ -166,7 +176,10 @@ def _read_iterable(parts: Any, keep_negative: bool) -> Memberships:
     if len(items) and _is_collection(items[0]):
         return _read_collections(items)
     if isinstance(parts, Set):
-        raise InputError(f"a set of labels or nodes has no order and is no partition; {_FORMS}")
+        raise InputError(
+            "a set of labels or nodes has no order and is no partition. Where a call takes several "
+            "partitions, put a single one in a list"
+        )
     try:
         codes, names = encode(items, keep_negative)
     except TypeError:

@@ -2,14 +2,16 @@
 
 from collections.abc import Hashable, Sequence
 from itertools import chain
-from numbers import Integral
+from numbers import Real
+from typing import Any
 
 import numpy as np
 
 from nx_commval.arrays import Ints
 from nx_commval.errors import InputError, a_few
-from nx_commval.graph import Nodes
+from nx_commval.graph import Nodes, PreparedGraph, prepare
 from nx_commval.graph.nodes import all_integers
+from nx_commval.partition.codes import is_pandas
 from nx_commval.partition.forms import Memberships
 
 
@@ -38,28 +40,25 @@ def shared_nodes(listed: Sequence[Memberships]) -> Nodes:
     return nodes
 
 
-def name_rows(nodes: Nodes, listed: Sequence[Memberships]) -> Nodes | None:
-    """Return the names that the first text-indexed Series gives to the rows of a matrix, if any."""
-    for memberships in listed if nodes.anonymous else ():
-        names = memberships.nodes
-        if memberships.form != "series" or names is None or len(names) != len(nodes):
-            continue
-        # Numerals out of order may well mean other rows.
-        if all(isinstance(name, str) for name in names) and (
-            not all(str(name).isdigit() for name in names) or names == list(map(str, nodes.names))
-        ):
-            return Nodes(names)
-    return None
+def named_by(graph: PreparedGraph, partitions: Any) -> PreparedGraph:
+    """Let the text index of a DataFrame of partitions name the rows of a matrix, as in AnnData."""
+    if not (graph.identities.anonymous and is_pandas(partitions, "DataFrame")):
+        return graph
+    names = partitions.index.tolist()
+    if len(names) != len(graph) or not all(isinstance(name, str) for name in names):
+        return graph
+    # Numerals out of order may well mean other rows.
+    if all(map(str.isdigit, names)) and names != list(map(str, graph.nodes)):
+        return graph
+    return prepare(graph, nodes=names)
 
 
-def match_rows(memberships: Memberships, nodes: Nodes, row_names: Nodes | None) -> Ints | None:
+def match_rows(memberships: Memberships, nodes: Nodes) -> Ints | None:
     """Return the row of each membership, or None if they are the rows in order."""
     names = memberships.nodes
     if names is None:
         _check_sequence(memberships, nodes)
         return None
-    if row_names is not None and len(names) and isinstance(names[0], str):
-        nodes = row_names
     by_index_too = nodes.indexed and not nodes.are_row_numbers
     if not (by_index_too and memberships.form == "collections") and _same(names, nodes):
         return None
@@ -74,6 +73,11 @@ def match_rows(memberships: Memberships, nodes: Nodes, row_names: Nodes | None) 
         hint = type_hint(unknown, nodes.names)
         if not hint and memberships.form == "series" and isinstance(names, range):
             hint = "; a Series matches by its index, so pass its .to_numpy() to match by position"
+        elif nodes.anonymous and isinstance(unknown[0], str):
+            hint += (
+                f". The {len(nodes):,} rows of a matrix have no names: give them with "
+                "prepare(A, nodes=names), or pass an array of labels in row order"
+            )
         raise InputError(
             f"the partition names nodes that the graph does not have: {a_few(unknown, len(unknown))}{hint}"
         )
@@ -118,13 +122,17 @@ def _unknown(names: Sequence[Hashable], rows: Ints) -> list[Hashable]:
 
 
 def _check_sequence(memberships: Memberships, nodes: Nodes) -> None:
+    if len(nodes) and not len(memberships.codes):
+        raise InputError(
+            "the partition is empty; if it is an iterator that was already read, keep it in a list"
+        )
     if len(memberships.codes) != len(nodes):
         raise InputError(
             f"the partition has {len(memberships.codes):,} labels, but the graph has {len(nodes):,} nodes"
         )
-    if memberships.form != "sequence" or nodes.are_row_numbers or not isinstance(nodes.names[0], Integral):
+    if memberships.form != "sequence" or nodes.are_row_numbers or not isinstance(nodes.names[0], Real):
         return
-    if all_integers(nodes.names) and np.array_equal(np.sort(np.asarray(nodes.names)), np.arange(len(nodes))):
+    if all(map(nodes.row_of.__contains__, range(len(nodes)))):
         in_order = "igraph.VertexClustering(G, labels)" if nodes.indexed else "dict(zip(G.nodes, labels))"
         raise InputError(
             "a sequence of labels is ambiguous here, because the nodes are 0..n-1 in another order "
@@ -137,7 +145,7 @@ def _names_or_indices(memberships: Memberships, as_names: Ints, as_indices: Ints
     """Choose how to read integers for a graph whose nodes have both names and indices."""
     if (as_indices < 0).any():
         return as_names
-    if not any(issubclass(kind, Integral) for kind in set(map(type, nodes.names))):
+    if not any(issubclass(kind, Real) for kind in set(map(type, nodes.names))):
         return as_indices
     if memberships.form != "collections":
         return as_names

@@ -1,5 +1,6 @@
 """Matplotlib figures. Each function takes ``ax=`` and returns the axes."""
 
+from nx_commval.plots.drawing import community_drawing
 from nx_commval.plots.flow import community_flow
 from nx_commval.plots.selection import agreement_heatmap, selection_curves
 from nx_commval.plots.study import chance_bias, criterion_against_index, knee, ranking
@@ -9,6 +10,7 @@ from nx_commval.plots.widths import silhouette_widths
 __all__ = [
     "agreement_heatmap",
     "chance_bias",
+    "community_drawing",
     "community_flow",
     "criterion_against_index",
     "knee",

@@ -17,7 +17,9 @@ def require_matplotlib() -> None:
     try:
         import matplotlib  # noqa: F401
     except ImportError as error:
-        raise ImportError('plots need Matplotlib: pip install "nx_commval[plot]"') from error
+        raise ImportError(
+            'plots need Matplotlib: run pip install ".[plot]" in the folder of nx_commval'
+        ) from error
 
 
 def axes(ax: "Axes | None" = None, size: tuple[float, float] = (6.4, 4.0)) -> "Axes":

@@ -7,7 +7,7 @@ import numpy as np
 from nx_commval.criteria.labels import DEFAULT_PROXIMITY, NameOrFunction
 from nx_commval.plots.captions import caption
 from nx_commval.plots.style import COLOURS, MUTED, axes
-from nx_commval.scoring.call import Call, Options
+from nx_commval.scoring.call import Call, take_shared
 from nx_commval.scoring.details import silhouette_samples
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def silhouette_widths(
     >>> cv.plots.silhouette_widths(nx.barbell_graph(3, 0), [0, 0, 0, 1, 1, 1], proximity="SP").get_xlabel()
     'silhouette width (mean 0.550)'
     """
-    shared = {name: options.pop(name) for name in Options.__annotations__ if name in options}
+    shared = take_shared(options)
     call, partition = Call.of(G, **shared).read_one(parts)
     widths = silhouette_samples(
         call.graph,

@@ -41,6 +41,7 @@ def _local(
 
 def _adjacency_relation(graph: PreparedGraph, *, closed: bool) -> Field:
     b = Neighbourhoods.of(graph, closed, "matters")
+    b.check_spread("AR")
     return field_by_class(b, Formula(f.adjacency_relation), b.q)
 
 

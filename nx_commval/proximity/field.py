@@ -10,7 +10,12 @@ import numpy as np
 from nx_commval.arrays import Floats, Ints
 from nx_commval.graph import PreparedGraph
 from nx_commval.jit import kernel
+from nx_commval.parallel import Workers
 from nx_commval.proximity.far import Far, far_rows
+
+ESTIMATE_INSTEAD = (
+    "For zindex, point_biserial and silhouette, nx_commval.estimate gives a value from sampled rows"
+)
 
 
 class Block(NamedTuple):
@@ -76,6 +81,10 @@ class Field(ABC):
     def reader(self) -> Reader:
         """Return a function from int32 rows to their block, for the use of one thread."""
 
+    def completed(self, workers: Workers, most_rows: int | None = None) -> "Field":
+        """Return the field, after any long work that reading it needs. An estimate limits that work."""
+        return self
+
     def half(self) -> "Field":
         """Return a field that holds each pair once, if that saves work."""
         return self
@@ -111,5 +120,5 @@ class FieldProximity:
         return graph.remember(self, lambda: self.make_field(graph))
 
     def __call__(self, graph: PreparedGraph, rows: Any) -> Floats:
-        field = self.field(graph.simple)
+        field = self.field(graph.simple).completed(Workers())
         return field.dense(field.reader()(np.arange(len(graph), dtype=np.int32)[rows]))

@@ -7,8 +7,9 @@ from nx_commval.proximity.far import Far
 from nx_commval.proximity.neighbourhoods import Neighbourhoods
 from nx_commval.proximity.products import Pairs
 
-#: What is left of a sum of squares that should cancel. Its root is still far above rounding.
+#: What one subtraction may leave of two numbers that should be equal.
 CANCELLATION = 1e-14
+_NEARLY_CANCELLED = 1e-6
 
 
 def adjacency(b: Neighbourhoods, pairs: Pairs) -> Floats:
@@ -20,6 +21,7 @@ def modularity(b: Neighbourhoods, pairs: Pairs) -> Floats:
 
 
 def modularity_far(b: Neighbourhoods) -> Far:
+    b.check_spread("M")
     return Far.rank_one(divide(b.s, np.sqrt(b.total)))
 
 
@@ -32,8 +34,16 @@ def _expected_weight(b: Neighbourhoods, pairs: Pairs) -> Floats:
 
 
 def adjacency_relation(b: Neighbourhoods, pairs: Pairs) -> Floats:
-    squared = difference(np.add(*pairs.ends(b.q)), 2 * _common_and_direct(b, pairs), CANCELLATION)
-    return np.sqrt(np.maximum(squared, 0, out=squared), out=squared)
+    both = np.add(*pairs.ends(b.q))
+    squared = both - 2 * _common_and_direct(b, pairs)
+    squared[pairs.diagonal_at], both[pairs.diagonal_at] = 0, 0
+    # Where two rows nearly cancel, rounding is much of what is left, so subtract the rows themselves.
+    if not b.unit and (alike := np.flatnonzero(squared < _NEARLY_CANCELLED * both)).size:
+        i, j = pairs.rows[np.searchsorted(pairs.indptr, alike, side="right") - 1], pairs.columns[alike]
+        gaps = (b.matrix[i] - b.matrix[j]).tocoo()
+        counts = b.closed | ((gaps.col != i[gaps.row]) & (gaps.col != j[gaps.row]))
+        squared[alike] = np.bincount(gaps.row, gaps.data**2 * counts, len(alike))
+    return np.sqrt(squared, out=squared)
 
 
 def neighbour_overlap(b: Neighbourhoods, pairs: Pairs) -> Floats:

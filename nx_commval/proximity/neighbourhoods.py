@@ -15,6 +15,9 @@ from nx_commval.graph.matrices import with_values
 #: Strengths within this factor of 1 can be cubed and then squared without leaving the range of floats.
 STRENGTH_RANGE = 1e45
 
+#: The far fields of M and AR are subtracted from sums, which keep 8 digits if strengths are this close.
+STRENGTH_SPREAD = 1e8
+
 #: How a proximity depends on the weights' scale: it does, it does not, or it does not even multiply them.
 Scale = Literal["matters", "cancels", "any"]
 
@@ -95,6 +98,15 @@ class Neighbourhoods:
     def dimension(self) -> int:
         """The N of the correlation formulas."""
         return len(self.s) + self.closed
+
+    def check_spread(self, name: str) -> None:
+        """Refuse strengths too far apart for a far field that grows with them."""
+        strength = self.s[self.size > 0]
+        if strength.size and strength.max() > STRENGTH_SPREAD * strength.min():
+            raise InputError(
+                f"strengths from {strength.min():.3g} to {strength.max():.3g} are too extreme to compute "
+                f"{name} in floating point; drop the lightest edges or take logarithms"
+            )
 
     def pattern(self) -> "Neighbourhoods":
         """Return the same neighbourhoods with weights of 1."""

@@ -1,4 +1,7 @@
-"""Kernels that fill rows of shortest-path lengths, leaving unreachable nodes as they find them."""
+"""Kernels that fill rows of shortest-path lengths, leaving unreachable nodes as they find them.
+
+Each returns the largest finite length. Given no rows to fill, that is all it does.
+"""
 
 import numpy as np
 
@@ -15,17 +18,17 @@ _ONE, _SHIFT = np.uint64(1), np.uint64(58)
 
 
 @kernel
-def breadth_first(graph: Rows, sources: Ints, length: float, distances: Floats) -> None:
+def breadth_first(graph: Rows, sources: Ints, length: float, distances: Floats) -> float:
     """Search from up to 64 sources at once: bit r of a node's word stands for source r."""
     indptr, columns, _ = graph
     n = len(indptr) - 1
     seen, arrived, fresh = np.zeros(n, np.uint64), np.zeros(n, np.uint64), np.empty(n, np.uint64)
-    frontier, touched = np.empty(n, np.int32), np.empty(n + 1, np.int32)
+    frontier, touched = np.empty(n, np.int32), np.empty(n + WORD, np.int32)
     count = len(sources)
     for r in range(count):
         arrived[sources[r]] |= _ONE << np.uint64(r)
         touched[r] = sources[r]
-    hops = 0
+    hops = farthest = 0
     while count:
         # A large frontier is taken in node order, which writes each row of distances from left to right.
         everyone, size, work = count > n // 8, 0, 0
@@ -38,7 +41,8 @@ def breadth_first(graph: Rows, sources: Ints, length: float, distances: Floats) 
                 frontier[size], fresh[size] = v, bits
                 size += 1
                 work += indptr[v + 1] - indptr[v]
-                while bits:
+                farthest = hops
+                while bits and len(distances):
                     rest = bits & (bits - _ONE)
                     distances[_BIT_OF[((bits ^ rest) * _DE_BRUIJN) >> _SHIFT], np.uint64(v)] = hops * length
                     bits = rest
@@ -53,21 +57,25 @@ def breadth_first(graph: Rows, sources: Ints, length: float, distances: Floats) 
                     count += int(arrived[u] == 0)
                 arrived[u] |= bits
         hops += 1
+    return farthest * length
 
 
 @kernel
-def dijkstra(graph: Rows, sources: Ints, distances: Floats) -> None:
+def dijkstra(graph: Rows, sources: Ints, distances: Floats) -> float:
     """Search from each source with a binary heap that knows where each node is in it."""
     indptr, columns, lengths = graph
     n = len(indptr) - 1
     best, keys = np.empty(n), np.empty(n + 2)
     heap, place = np.empty(n + 2, np.int32), np.empty(n, np.int32)
+    farthest = 0.0
     for r in range(len(sources)):
         best[:] = np.inf
         best[sources[r]], keys[1], heap[1], size = 0.0, 0.0, sources[r], 1
         while size:
             v, reached = heap[1], keys[1]
-            distances[r, v] = reached
+            farthest = max(farthest, reached)
+            if len(distances):
+                distances[r, v] = reached
             moved, key = heap[size], keys[size]
             keys[size] = np.inf
             size -= 1
@@ -91,3 +99,4 @@ def dijkstra(graph: Rows, sources: Ints, distances: Floats) -> None:
                         heap[hole], keys[hole], place[heap[parent]] = heap[parent], keys[parent], hole
                         hole = parent
                     heap[hole], keys[hole], place[u] = u, key, hole
+    return farthest

@@ -94,7 +94,7 @@ def report(
     require_extra()
     inputs = list(inputs)
     target = check_output(path, inputs)
-    call = Call.of(G, **options)
+    call = Call.of(G, **options).named_by(candidates)
     shared: dict[str, Any] = {name: options.get(name) for name in ("n_jobs", "progress")}
     shared["unassigned"] = call.unassigned
     if not isinstance(candidates, Selection):

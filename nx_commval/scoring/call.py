@@ -11,10 +11,11 @@ from nx_commval import registry
 from nx_commval.arrays import Floats
 from nx_commval.criteria.labels import Criterion, NameOrFunction
 from nx_commval.engine import Proximity
+from nx_commval.errors import InputError
 from nx_commval.graph import PreparedGraph, prepare
 from nx_commval.graph.holders import Symmetrize
 from nx_commval.parallel import Workers
-from nx_commval.partition import Partition, Unassigned, read_partitions
+from nx_commval.partition import Partition, Unassigned, named_by, read_partitions
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -64,6 +65,11 @@ def documented(function: F) -> F:
     return function
 
 
+def take_shared(options: dict[str, Any]) -> Any:
+    """Remove the shared options from a call's keywords, and return them."""
+    return {name: options.pop(name) for name in Options.__annotations__ if name in options}
+
+
 class Scores(NamedTuple):
     """A row for each partition and a column for each criterion; NaN cells have a reason, by (row, column)."""
 
@@ -87,6 +93,8 @@ class Call:
             raise TypeError(
                 f"unexpected option {name!r}; the shared ones are {', '.join(Options.__annotations__)}"
             )
+        if isinstance(G, PreparedGraph) and G.weight != "weight" == options.get("weight"):
+            raise InputError(f"this graph was prepared with weight={G.weight!r}; prepare the original again")
         workers = Workers(options.get("n_jobs"), options.get("progress"))
         graph = prepare(
             G,
@@ -96,32 +104,37 @@ class Call:
         )
         return cls(graph, registry.centroids.get(centroid), options.get("unassigned", "error"), workers)
 
+    def named_by(self, partitions: Any) -> "Call":
+        """Return the call on a graph whose rows these partitions may have named."""
+        return replace(self, graph=named_by(self.graph, partitions))
+
     def read(self, partitions: Iterable[Any]) -> list[Partition]:
         """Read partitions in any form. Nodes to drop hold -1."""
         return read_partitions(partitions, self.graph, self.unassigned)[1]
 
     def read_one(self, parts: Any) -> tuple["Call", Partition]:
         """Read one partition, and return it with the call on the nodes that it covers."""
-        nodes, (partition,) = read_partitions([parts], self.graph, self.unassigned)
-        call, (partition,) = self.covering([partition], nodes)
+        call, (partition,) = self.covering(self.read([parts]))
         return call, partition
 
-    def covering(
-        self, partitions: Sequence[Partition], nodes: Any = None
-    ) -> tuple["Call", Sequence[Partition]]:
+    def covering(self, partitions: Sequence[Partition]) -> tuple["Call", Sequence[Partition]]:
         """Leave out the dropped nodes, which are the same in all these partitions."""
-        graph = self.graph if nodes is None else self.graph.named(nodes)
+        graph = self.graph
         if not partitions[0].complete:
             rows = np.flatnonzero(partitions[0].labels >= 0)
             graph, partitions = graph.subgraph(rows), [partition.take(rows) for partition in partitions]
         return replace(self, graph=graph), partitions
 
     def proximity(
-        self, wanted: Any, partitions: Sequence[Partition] = (), needs: Collection[str] = ()
+        self,
+        wanted: Any,
+        partitions: Sequence[Partition] = (),
+        needs: Collection[str] = (),
+        sampled: int | None = None,
     ) -> Proximity:
         """Return a proximity whose passes serve these partitions."""
         entry = registry.proximities.get(wanted)
-        return Proximity(self.graph, entry, self.centroid, self.workers, partitions, needs)
+        return Proximity(self.graph, entry, self.centroid, self.workers, partitions, needs, sampled)
 
     def score(self, criterion: Criterion, partition: Partition, **settings: Any) -> float:
         """Score one partition that covers the graph."""

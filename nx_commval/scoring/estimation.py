@@ -1,12 +1,12 @@
 """Z, PB and the silhouette from sampled rows, for graphs on which the exact value is out of reach."""
 
 from collections.abc import Callable
-from numbers import Integral
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
 from nx_commval.arrays import Floats, Ints, difference, divide
+from nx_commval.checks import Seed, check_count, read_seed
 from nx_commval.criteria import silhouette
 from nx_commval.criteria.labels import Criterion, NameOrFunction
 from nx_commval.criteria.pair_based import point_biserial_of, zindex_of
@@ -40,7 +40,7 @@ def estimate(
     *,
     proximity: NameOrFunction | None = None,
     samples: int = 1000,
-    seed: Any = None,
+    seed: Seed = None,
     **options: Unpack[Options],
 ) -> Estimate:
     r"""Estimate Z, PB or the silhouette from some rows of the proximity.
@@ -81,14 +81,13 @@ def estimate(
     name = found.entry.name
     if name not in (*_FORMULAS, "Silhouette", "SWC0"):
         raise InputError(f"estimate takes ZIndex, PB, Silhouette and SWC0, not {name}")
-    if not isinstance(samples, Integral) or samples < FEWEST_SAMPLES:
-        raise InputError(f"samples= must be a whole number, at least {FEWEST_SAMPLES}, not {samples!r}")
+    check_count("samples", samples, FEWEST_SAMPLES)
     call, partition = Call.of(G, **options).read_one(parts)
     if samples >= partition.n:
         return Estimate(call.score(found, partition), 0.0, partition.n)
-    closeness = call.proximity(found.proximity)
+    closeness = call.proximity(found.proximity, sampled=samples)
     importance = _importance(call.graph.simple, partition) if name in _FORMULAS else np.ones(partition.n)
-    rows, chances = _draw(importance, call.graph.identities.rank, samples, np.random.default_rng(seed))
+    rows, chances = _draw(importance, call.graph.identities.rank, samples, read_seed(seed))
     if name in _FORMULAS:
         others = partition.sizes[partition.labels[rows]] - 1
         figures = np.vstack([np.ones(len(rows)), others, closeness.row_powers(partition, rows)])

@@ -7,7 +7,7 @@ from nx_commval.criteria.labels import DEFAULT_PROXIMITY, Criterion, NameOrFunct
 from nx_commval.criteria.silhouette import SilhouetteLinkage
 from nx_commval.engine.proximity import Form
 from nx_commval.errors import check_choice
-from nx_commval.scoring.call import Call, Options, documented
+from nx_commval.scoring.call import Call, Options, documented, take_shared
 
 
 @documented
@@ -46,7 +46,7 @@ def score(
     (0.1356, 0.303)
     """
     found = Criterion.of_one(criterion, proximity)
-    shared = {name: options.pop(name) for name in Options.__annotations__ if name in options}
+    shared = take_shared(options)
     call, partition = Call.of(G, centroid, **shared).read_one(parts)
     return call.score(found, partition, **options)
 

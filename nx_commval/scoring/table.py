@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -14,11 +15,19 @@ from nx_commval.scoring.call import Call, Options, Scores, documented
 if TYPE_CHECKING:
     import pandas as pd
 
-DEFAULT_CRITERIA = ("Q", "ZIndex' BTO", "PB' BTO", "Conductance", "MapEquation")
 DEFAULT_INDICES = ("ari", "nmi", "ami", "vi")
 
 #: Partitions share a pass while their labels number no more than this, which bounds the pass's memory.
 MOST_LABELS_AT_ONCE = 1 << 24
+
+
+def default_criteria(proximity: NameOrFunction | None) -> list[Criterion]:
+    """Return the short, cheap set that tables show unless asked for others."""
+    on_proximity = Criterion.several(["ZIndex", "PB"], proximity)
+    entry = on_proximity[0].proximity
+    suffix = "'" * (entry.kind == "similarity") + f" {entry.name}"
+    labelled = [replace(criterion, label=criterion.label + suffix) for criterion in on_proximity]
+    return Criterion.several(["Q", *labelled, "Conductance", "MapEquation"])
 
 
 def score_all(call: Call, partitions: Sequence[Partition], criteria: Sequence[Criterion]) -> Scores:
@@ -26,7 +35,7 @@ def score_all(call: Call, partitions: Sequence[Partition], criteria: Sequence[Cr
     scores = Scores(np.full((len(partitions), len(criteria)), np.nan), {})
     by_proximity = defaultdict(list)
     for column, criterion in enumerate(criteria):
-        by_proximity[criterion.proximity.function].append((column, criterion))
+        by_proximity[criterion.proximity.definition].append((column, criterion))
     for rows in _sharing_passes(partitions):
         covering, batch = call.covering([partitions[row] for row in rows])
         for columns in by_proximity.values():
@@ -80,7 +89,7 @@ def evaluate(
     partitions : mapping, sequence or DataFrame
         Partitions in any form: by key, by position, or as columns of labels.
     criteria : sequence of str or callable, optional
-        Labels, as for `score`. The default is Q, Z and PB on BTO, conductance and the map equation.
+        Labels, as for `score`. The default is Q, Z and PB, conductance and the map equation.
     truth : partition, optional
         Adds a column of agreement with it for each of ``indices``.
     indices : sequence of str or callable
@@ -109,20 +118,21 @@ def evaluate(
     """
     import pandas as pd
 
-    found = Criterion.several(DEFAULT_CRITERIA if criteria is None else criteria, proximity)
+    found = default_criteria(proximity) if criteria is None else Criterion.several(criteria, proximity)
     keyed = keyed_partitions(partitions)
-    call = Call.of(G, centroid, **options)
+    call = Call.of(G, centroid, **options).named_by(partitions)
     directions = {criterion.label: criterion.higher_is_better for criterion in found}
-    if truth is None:
-        aligned = call.read(keyed.values())
-        values, reasons = score_all(call, aligned, found)
-    else:
-        from nx_commval.scoring.truth import against_truth
+    aligned = call.read(keyed)
+    compared = None
+    if truth is not None:
+        from nx_commval.scoring.truth import against_truth  # Agreement loads only where it is used.
 
-        aligned, agreement, index_directions = against_truth(call, list(keyed.values()), truth, indices)
-        values, reasons = score_all(call, aligned, found)
+        compared = against_truth(call, aligned, truth, indices)
+    values, reasons = score_all(call, aligned, found)
+    if compared is not None:
+        agreement, index_directions = compared
         values, directions = np.hstack([values, agreement.values]), directions | index_directions
-        reasons |= {(row, len(found) + column): reason for (row, column), reason in agreement.reasons.items()}
+        reasons |= {(row, len(found) + column): why for (row, column), why in agreement.reasons.items()}
     keys, labels = list(keyed), list(directions)
     table = pd.DataFrame(values, partition_index(keys), labels)
     table.insert(0, "communities", [partition.k for partition in aligned])

@@ -12,7 +12,7 @@ from nx_commval.agreement.many import workers_for
 from nx_commval.arrays import Floats, Ints
 from nx_commval.errors import UndefinedScoreError
 from nx_commval.graph import Nodes
-from nx_commval.partition import Partition, keyed_partitions, read_partitions
+from nx_commval.partition import Partition, keyed_partitions
 from nx_commval.scoring.call import Call
 
 
@@ -40,8 +40,9 @@ class Candidates:
             key: list(parts) if isinstance(parts, Iterator) else parts
             for key, parts in keyed_partitions(candidates).items()
         }
-        nodes, aligned = read_partitions(given.values(), call.graph, call.unassigned)
-        call, shared = call.covering(_on_shared_nodes(aligned), nodes)
+        call = call.named_by(candidates)
+        nodes, aligned = call.graph.identities, call.read(given)
+        call, shared = call.covering(_on_shared_nodes(aligned))
         keys, by_identity = list(given), np.argsort(call.graph.identities.rank)
         found: dict[tuple[int, int, bytes], tuple[Partition, list[Hashable]]] = {}
         for place in np.argsort(Nodes(keys).rank).tolist():

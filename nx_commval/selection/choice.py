@@ -12,7 +12,7 @@ from nx_commval.errors import InputError, UndefinedScoreError
 from nx_commval.graph import PreparedGraph
 from nx_commval.graph.matrices import symmetric_copy
 from nx_commval.scoring.call import Call, Options, Scores, documented
-from nx_commval.scoring.table import DEFAULT_CRITERIA, partition_index, score_all
+from nx_commval.scoring.table import default_criteria, partition_index, score_all
 from nx_commval.selection import rule
 from nx_commval.selection.candidates import Candidates
 from nx_commval.selection.reasons import explain
@@ -125,7 +125,7 @@ def _criteria(
     """Modularity comes first, since the rule and the ties need it."""
     if shown is None:
         one_way = graph.directed and symmetric_copy(graph.adjacency) is None
-        shown = () if one_way else DEFAULT_CRITERIA
+        shown = () if one_way else default_criteria(proximity)
     wanted = [Criterion.of("Q"), *Criterion.several(shown, proximity), *([deciding] if deciding else [])]
     for criterion in wanted:
         if criterion.label in _OWN_COLUMNS:

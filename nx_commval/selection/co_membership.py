@@ -12,7 +12,7 @@ from nx_commval.detection import leiden
 from nx_commval.errors import UndefinedScoreError
 from nx_commval.graph import PreparedGraph
 from nx_commval.graph.matrices import entry_rows, with_values
-from nx_commval.partition import Partition, keyed_partitions, read_partitions
+from nx_commval.partition import Partition, keyed_partitions
 from nx_commval.scoring.call import Call, Options, documented
 from nx_commval.selection.candidates import agreement_of, least_members
 from nx_commval.selection.result import labels_by_node, node_sets
@@ -91,9 +91,8 @@ def consensus(G: Any, partitions: Any, *, seed: Seed = 0, **options: Unpack[Opti
     """
     import pandas as pd
 
-    call = Call.of(G, **options)
-    nodes, runs = read_partitions(keyed_partitions(partitions).values(), call.graph, call.unassigned)
-    graph = call.graph.named(nodes)
+    call = Call.of(G, **options).named_by(partitions)
+    graph, runs = call.graph, call.read(keyed_partitions(partitions))
     if not all(run.k for run in runs):
         raise UndefinedScoreError("one of the partitions has no community")
     covered = np.flatnonzero(np.logical_or.reduce([run.labels >= 0 for run in runs]))

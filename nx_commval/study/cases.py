@@ -17,7 +17,7 @@ from nx_commval.datasets import load
 from nx_commval.errors import InputError
 from nx_commval.graph import PreparedGraph
 from nx_commval.parallel import Workers
-from nx_commval.partition import Partition, read_partitions
+from nx_commval.partition import Partition
 from nx_commval.scoring.call import Call, Options, Scores
 from nx_commval.study.sampler import in_rank_order
 
@@ -86,11 +86,11 @@ class Case(NamedTuple):
     @classmethod
     def of(cls, name: Hashable, call: Call, truth: Any) -> "Case":
         """Read a truth in any form."""
-        nodes, (whole,) = read_partitions([truth], call.graph, call.unassigned)
+        (whole,) = call.read([truth])
         if not whole.k:
             raise InputError(f"the graph {name!r} has no nodes with a community")
-        covering, (known,) = call.covering([whole], nodes)
-        return cls(name, replace(covering, workers=Workers(1, False)), known, call.graph.named(nodes), whole)
+        covering, (known,) = call.covering([whole])
+        return cls(name, replace(covering, workers=Workers(1, False)), known, call.graph, whole)
 
     @property
     def ranked_truth(self) -> Ints:

@@ -1,5 +1,6 @@
 import csv
 import io
+import logging
 from pathlib import Path
 
 import networkx as nx
@@ -135,7 +136,9 @@ def test_demo(run, records, karate):
     assert max(map(len, lines)) <= 100
 
 
-def test_names_stay_text(run):
+def test_names_stay_text(run, monkeypatch):
+    # pytest-xdist cannot send a captured log that holds a lone surrogate.
+    monkeypatch.setattr(logging.getLogger("nx_commval"), "propagate", False)
     name = "=1+1\x1b[2J\udcff.csv"
     try:
         Path(name).write_text(Path("clubs.csv").read_text())
@@ -178,3 +181,11 @@ def test_a_plugin_s_fault_names_its_line(run, script, said):
     assert (
         said in run("score", "edges.txt", "clubs.csv", "--plugin", "mine.py", "-c", "Broken", status=1).stderr
     )
+
+
+def test_a_level_of_a_tree_after_two_colons(run, records):
+    lines = (f'{n % 2 + 1}:{n % 4 // 2 + 1}:{n // 4 + 1} 0.03 "{n}" {n}\n' for n in range(34))
+    Path("net.tree").write_text("# path flow name node_id\n" + "".join(lines))
+    rows = records("score", "edges.txt", "net.tree::1", "net.tree::2", "-c", "Q")
+    assert [row["communities"] for row in rows] == [2, 4]
+    assert "must be a level" in run("score", "edges.txt", "net.tree::top", status=1).stderr

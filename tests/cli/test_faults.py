@@ -10,7 +10,7 @@ import pytest
 
 from nx_commval.cli import main
 from nx_commval.cli.messages import in_own_words
-from nx_commval.engine import scan
+from nx_commval.proximity.field import ESTIMATE_INSTEAD
 from tests.shared import ROOT
 
 PATH, HALVES = "a b\nb c\nc d\n", "node,cluster\na,1\nb,1\nc,2\nd,2\n"
@@ -55,9 +55,9 @@ def test_every_option_that_a_reader_names_exists(name):
 
 def test_the_warning_of_hours_points_to_estimate():
     with click.Context(main.commands["score"]):
-        assert ", --estimate " in in_own_words(scan._SHORTCUT)
+        assert ", --estimate " in in_own_words(ESTIMATE_INSTEAD)
     with click.Context(main.commands["select"]):
-        assert "nx-commval score --estimate" in in_own_words(scan._SHORTCUT)
+        assert "nx-commval score --estimate" in in_own_words(ESTIMATE_INSTEAD)
 
 
 def test_users_text_is_not_taken_for_an_option(run):

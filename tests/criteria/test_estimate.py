@@ -45,7 +45,7 @@ def test_a_seed_gives_one_sample_in_any_node_order():
 def test_refusals():
     with pytest.raises(cv.InputError, match="not DB"):
         cv.estimate(PLAIN, LABELS, "DB SP")
-    with pytest.raises(cv.InputError, match="at least 30"):
+    with pytest.raises(cv.InputError, match="30 or more"):
         cv.estimate(PLAIN, LABELS, "PB SP", samples=3)
     with pytest.raises(cv.UndefinedScoreError, match="2 to n-1"):
         cv.estimate(PLAIN, LABELS * 0, "PB SP", samples=50)

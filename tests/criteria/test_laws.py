@@ -150,3 +150,25 @@ def test_the_default_takes_the_whole_range_of_weights_at_once():
     assert cv.zindex(mixed, TRIANGLES) == pytest.approx(cv.zindex(A, TRIANGLES))
     with pytest.raises(cv.InputError, match="too extreme"):
         cv.zindex(mixed, TRIANGLES, proximity="TO")
+
+
+@pytest.mark.parametrize("name", ["M", "AR"])
+def test_strengths_that_would_swallow_each_other_are_refused(name):
+    G = barbell()
+    G.add_edge(0, 1, weight=1e12)
+    with pytest.raises(cv.InputError, match="too extreme"):
+        cv.zindex(G, TRIANGLES, proximity=name)
+
+
+def test_rows_that_nearly_cancel_keep_their_distance():
+    G = nx.complete_bipartite_graph(2, 3)
+    nx.set_edge_attributes(G, 1.0, "weight")
+    G[0][2]["weight"] += 2.0**-30
+    assert cv.proximity_matrix(G, "AR")[0, 1] == pytest.approx(2.0**-30, rel=1e-9, abs=0)
+
+
+def test_a_light_cut_between_heavy_communities():
+    G = barbell()
+    nx.set_edge_attributes(G, 1e18, "weight")
+    G[2][3]["weight"] = 1.0
+    assert cv.community_table(G, TRIANGLES, columns=["cut_weight"])["cut_weight"].tolist() == [1, 1]

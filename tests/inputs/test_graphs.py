@@ -221,3 +221,19 @@ def test_things_that_are_no_graph():
     ):
         with pytest.raises(cv.InputError, match=message):
             cv.prepare(thing)
+
+
+def test_arcs_in_equal_pairs_are_one_edge_under_sum_too():
+    G = nx.karate_club_graph()
+    summed = cv.prepare(G.to_directed(), symmetrize="sum")
+    assert (summed.adjacency != cv.prepare(G).adjacency).nnz == 0
+
+
+def test_masked_entries_are_no_edges():
+    A = nx.to_numpy_array(barbell())
+    assert cv.modularity(np.ma.masked_array(np.ones((6, 6)), A == 0), LABELS) == cv.modularity(A, LABELS)
+
+
+def test_weights_that_a_prepared_graph_has_lost():
+    with pytest.raises(cv.InputError, match="prepared with weight=None"):
+        cv.modularity(cv.prepare(nx.karate_club_graph(), weight=None), "club", weight="weight")

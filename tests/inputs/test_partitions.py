@@ -137,7 +137,37 @@ def test_barcodes_name_the_rows_of_a_matrix():
     A, cells = nx.to_scipy_sparse_array(barbell()), pd.DataFrame({"leiden": LABELS}, index=list("uvwxyz"))
     table = cv.evaluate(A, cells, "Q", truth=cells["leiden"].iloc[[3, 0, 4, 1, 5, 2]])
     assert table.loc["leiden", ["Q", "ari"]].tolist() == [Q, 1]
-    assert cv.silhouette_samples(A, cells["leiden"]).index.tolist() == list("uvwxyz")
+    named = cv.prepare(A, nodes=cells.index)
+    assert cv.silhouette_samples(named, cells["leiden"].sort_values()).index.tolist() == list("uvwxyz")
+    # A lone Series may have been sorted, so its order says nothing of the rows.
+    with pytest.raises(cv.InputError, match=r"prepare\(A, nodes=names\)"):
+        cv.modularity(A, cells["leiden"])
+    with pytest.raises(cv.InputError, match="5 names for 6 rows"):
+        cv.prepare(A, nodes="uvwxy")
+    with pytest.raises(cv.InputError, match="identities already"):
+        cv.prepare(barbell(), nodes="uvwxyz")
+
+
+def test_an_error_names_the_partition_at_fault():
+    with pytest.raises(cv.InputError, match="in 'short': the partition has 5 labels"):
+        cv.evaluate(barbell(), {"whole": LABELS, "short": LABELS[1:]})
+    with pytest.raises(cv.InputError, match="in the truth"):
+        cv.evaluate(barbell(), [LABELS], truth=LABELS[1:])
+
+
+@pytest.mark.parametrize(
+    ("parts", "message"),
+    [
+        (barbell(), "a graph, not a partition"),
+        (ig.Graph.Ring(6), "a graph, not a partition"),
+        (nx.to_scipy_sparse_array(barbell()), "a graph, not a partition"),
+        (ig.Graph.Ring(6).community_fastgreedy(), "as_clustering"),
+        (iter([]), "iterator that was already read"),
+    ],
+)
+def test_what_only_looks_like_a_partition(parts, message):
+    with pytest.raises(cv.InputError, match=message):
+        cv.modularity(barbell(), parts)
 
 
 @pytest.mark.parametrize(

@@ -244,7 +244,7 @@ def test_two_readings_are_refused_and_the_option_settles_it(save, content, named
         ),
         ("graph [ node [ id 1 ] edge [ source 1 target 1 weight NAN ] ]", "g.gml", "weight 'nan'"),
         ("<graphml>\n<graph><node/></graph></graphml>", "g.graphml", "line 2: each node needs its id"),
-        (gzip.compress(b"a b\n" * 99)[:-9], "g.gz", "compressed"),
+        (gzip.compress(b"a b\n" * 99, mtime=0)[:-9], "g.gz", "compressed"),
     ],
 )
 def test_faults_name_the_file_and_the_cause(save, content, name, message):

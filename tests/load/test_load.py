@@ -121,7 +121,8 @@ def test_a_thousand_calls_leak_nothing():
             )
 
     calls(12)
-    assert traced(lambda: calls(1000))[0] < 100_000
+    # The interpreter's own caches fill to about 100 kB. One array kept by each call would double that.
+    assert traced(lambda: calls(1000))[0] < 200_000
 
 
 @pytest.mark.parametrize("weighted", [False, True])

@@ -140,3 +140,11 @@ def test_a_faulty_criterion_is_named(value):
     cv.register_criterion("Faulty")(lambda graph, partition, proximity: value)
     with pytest.raises(cv.PluginError, match="the criterion 'Faulty' returned"):
         cv.evaluate(G, [TRUTH], "Faulty")
+
+
+def test_a_wrong_signature_or_need_is_named():
+    with pytest.raises(cv.PluginError, match=r"'short' must take \(graph, partition, proximity\)"):
+        cv.register_criterion("short")(lambda graph, partition: 0.0)
+    cv.register_criterion("needy", needs=["togther"])(lambda graph, partition, proximity: 0.0)
+    with pytest.raises(cv.PluginError, match="needs 'togther'"):
+        cv.score(G, TRUTH, "needy")

@@ -67,5 +67,5 @@ def test_save_study(tmp_path):
 
 def test_without_matplotlib(scores, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    with pytest.raises(ImportError, match=r"nx_commval\[plot\]"):
+    with pytest.raises(ImportError, match=r"\.\[plot\]"):
         cv.plots.criterion_against_index(scores, "Q", graph="b")
