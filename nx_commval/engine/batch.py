@@ -28,6 +28,7 @@ MOST_STORED_PAIRS = 1 << 22
 FEW_PAIRS = 1 << 15
 #: With more partitions than this, one pass over half the pairs beats a pass inside each partition.
 _MOST_INSIDE_PASSES = 4
+_LABELS_IN_CACHE = 1 << 18
 
 _FIRST_PASS = ("together", "node_sums", "extremes")
 _ONE_PASS = {*_FIRST_PASS, "mean", "overall"}
@@ -107,7 +108,7 @@ class Batch:
         """Return the node sums of just some rows."""
         self.check_defined(partition)
         reducer = CommunitySums(self.source.far, *self._cells((partition,)))
-        return [array.ravel() for array in scan(self.source, [reducer], self._workers, rows)[0]]
+        return [array.ravel() for array in scan(self.source, [reducer], self._workers, rows)[0][:4]]
 
     def row_powers(self, partition: Partition, rows: Ints) -> Floats:
         """Return the sums of powers along some rows."""
@@ -221,28 +222,46 @@ class Batch:
             source = source.of(source.field.half())
         with_whole = (*group, self.whole) if "to_center" in self._needs and self.whole not in group else group
         reducers: dict[str, Any] = {}
-        if not self.knows_overall:
+        if not self.knows_overall and self._may_need_overall(wanted):
             reducers["overall"] = moments.AllPairs(source)
-        if "together" in wanted:
+        # Where far pairs are 0, the node sums hold all that the moments need.
+        from_node_sums = "node_sums" in wanted and far.constant and far.offset == source.origin == 0
+        if "together" in wanted and not from_node_sums:
             reducers["together"] = moments.PairSums(source, self._labels(group))
         if "node_sums" in wanted:
             reducers["node_sums"] = CommunitySums(far, *self._cells(with_whole))
         if "extremes" in wanted:
             reducers["extremes"] = PairExtremes(far, self._stack(group))
-        results = dict(zip(reducers, scan(source, list(reducers.values()), self._workers), strict=True))
+        # Each block reads every partition's labels anew, so many labels call for larger blocks.
+        many = len(group) > 1 and len(group) * len(source) > _LABELS_IN_CACHE
+        gathered = scan(source, list(reducers.values()), self._workers, block_factor=8 if many else 1)
+        results = dict(zip(reducers, gathered, strict=True))
         if "overall" in results:
             self._lasting["overall"] = reducers["overall"].result(source, *results["overall"])
         if "together" in results:
             self._keep_together(source, group, results["together"][0])
         if "node_sums" in results:
-            *by_partition, diagonal = results["node_sums"]
+            *by_partition, diagonal, squares = results["node_sums"]
             self._keep(
                 "node_sums", with_whole, [(*each, diagonal) for each in zip(*by_partition, strict=True)]
             )
+            if "together" in wanted and from_node_sums:
+                sums = np.zeros((2, len(with_whole), 3))
+                sums[0, :, 1], sums[0, :, 2] = by_partition[0].sum(axis=1), squares
+                self._keep_together(source, group, sums[:, : len(group)])
         if "extremes" in results:
             closest, farthest, apart = results["extremes"]
             closest = reducers["extremes"].closest_apart(closest, apart)
             self._keep("extremes", group, zip(closest.tolist(), farthest.tolist(), strict=True))
+
+    def _may_need_overall(self, wanted: set[str]) -> bool:
+        """Criteria that compare single nodes and communities need only the ceiling, which is often known."""
+        if not self._needs or not (self._needs | wanted) <= {"node_sums", "extremes", "linkages"}:
+            return True
+        if self._entry.kind == "distance":
+            return False
+        bounds = self.source.field.row_bounds()
+        return bounds is None or bounds.max() > self._entry.least_ceiling
 
     def _inside_passes(self, group: tuple[Partition, ...]) -> bool:
         """Visit only the pairs inside communities, if the field can and nothing needs the others."""

@@ -13,9 +13,12 @@ from nx_commval.proximity.field import Block
 
 
 class CommunitySums(Reducer):
-    """Gives, with a column for each row: own sums, nearest means, nearest communities, and the diagonal."""
+    """Gives, with a column for each row: own sums, nearest means, nearest communities, and the diagonal.
 
-    merges = (None,) * 4
+    Last comes each partition's sum of the squared excess inside communities, which is nearly free here.
+    """
+
+    merges = (None, None, None, None, np.add)
 
     def __init__(self, far: Far, stack: Stack, cells: Cells) -> None:
         self._far, self._stack, self._cells = far, stack, cells
@@ -25,13 +28,14 @@ class CommunitySums(Reducer):
     def begin(self, rows: int) -> list[Any]:
         shape, most = (len(self._stack.labels), rows), np.diff(self._stack.first).max()
         scratch = np.zeros(most), np.zeros(most, np.uint8), np.empty(most + 1, np.uint32)
-        return [np.empty(shape), np.empty(shape), np.empty(shape, np.int32), np.empty(rows), scratch]
+        by_row = np.empty(shape), np.empty(shape), np.empty(shape, np.int32), np.empty(rows)
+        return [*by_row, np.zeros(shape[0]), scratch]
 
     def add(self, state: list[Any], near: Near, at: int, position: int) -> None:
         block = near.block._replace(values=near.excess(self._far))
         state[3][at : at + len(block.rows)] = block.diagonal
         far = self._far, self._cells, self._far_nearest
-        _sum_by_community(block, self._stack, self._shares, far, state[4], at, tuple(state[:3]))
+        _sum_by_community(block, self._stack, self._shares, far, state[5], at, (*state[:3], state[4]))
 
 
 @kernel
@@ -47,20 +51,22 @@ def _sum_by_community(
     rows, starts, stops, columns, excess, _ = block
     far, cells, (far_nearest, far_profile) = far_field
     sums, is_touched, touched = scratch
-    own_sums, nearest_means, nearest_communities = results
+    own_sums, nearest_means, nearest_communities, own_squares = results
     for p in range(len(stack.labels)):
         labels, first, k = stack.labels[p], stack.first[p], stack.first[p + 1] - stack.first[p]
         share = shares[first:]
         for r in range(len(rows)):
             i = rows[r]
             own, factor, far_row = labels[i], far.factor[i], far.table[far.classes[i]]
-            is_touched[own], count = 1, np.uint64(0)
+            is_touched[own], count, squares = 1, np.uint64(0), 0.0
             for entry in range(np.uint64(starts[r]), np.uint64(stops[r])):
-                m = np.uint32(labels[np.uint32(columns[entry])])
-                sums[m] += excess[entry]
+                m, value = np.uint32(labels[np.uint32(columns[entry])]), excess[entry]
+                sums[m] += value
+                squares += (value * (m == own)) ** 2
                 touched[count] = m
                 count += np.uint64(is_touched[m] == 0)
                 is_touched[m] = 1
+            own_squares[p] += squares
             far_sum = difference(
                 factor * weigh_cells(cells, first + own, far_row), -far.offset * stack.sizes[first + own]
             )

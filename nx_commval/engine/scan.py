@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nx_commval.arrays import Bools, Floats, Ints
+from nx_commval.arrays import Bools, Floats, Ints, difference
 from nx_commval.errors import TooLargeError
 from nx_commval.jit import kernel
 from nx_commval.parallel import Workers
-from nx_commval.proximity.far import Far, far_between
+from nx_commval.proximity.far import Far
 from nx_commval.proximity.field import ESTIMATE_INSTEAD, Block, Field
 
 #: Steps in one block: few enough that its arrays stay in the processor's cache.
@@ -73,9 +73,15 @@ class Source:
 
 @kernel
 def _far_values(far: Far, block: Block, values: Floats) -> None:
-    for r in range(len(block.rows)):
-        for entry in range(block.starts[r], block.stops[r]):
-            values[entry] = far_between(far, block.rows[r], block.columns[entry])
+    """As `far_between`, reading for each pair just the figure that varies: the factor or the class."""
+    rows, starts, stops, columns, _, _ = block
+    _, offset, factor, classes, table = far
+    for r in range(len(rows)):
+        own, by_class = factor[rows[r]], table[classes[rows[r]]]
+        for entry in range(np.uint64(starts[r]), np.uint64(stops[r])):
+            j = np.uint32(columns[entry])
+            product = own * factor[j] * by_class[0] if len(table) == 1 else by_class[np.uint32(classes[j])]
+            values[entry] = difference(product, -offset)
 
 
 class Reducer(ABC):
@@ -117,10 +123,11 @@ def scan(
     workers: Workers,
     rows: Ints | None = None,
     may_cut: Bools | None = None,
+    block_factor: int = 1,
 ) -> list[list[Any]]:
     """Return each reducer's merged arrays over ``rows``. A task starts only at a row where ``may_cut``."""
     rows = np.arange(len(source), dtype=np.int32) if rows is None else rows.astype(np.int32)
-    tasks = _plan(source, rows, may_cut)
+    tasks = _plan(source, rows, may_cut, max(block_factor, source.field.block_factor))
     job = _Pass(reducers)
     gathered: list[list[list[Any]]] = [[[] for _ in reducer.merges] for reducer in reducers]
     try:
@@ -135,7 +142,7 @@ def scan(
     return [[np.concatenate(arrays, -1) if arrays[1:] else arrays[0] for arrays in kept] for kept in gathered]
 
 
-def _plan(source: Source, rows: Ints, may_cut: Bools | None) -> list[_Task]:
+def _plan(source: Source, rows: Ints, may_cut: Bools | None, block_factor: int) -> list[_Task]:
     field = source.field
     work = field.work[rows]
     before = np.cumsum(work) - work
@@ -148,7 +155,7 @@ def _plan(source: Source, rows: Ints, may_cut: Bools | None) -> list[_Task]:
     if field.rows_per_block:
         block = np.arange(len(rows)) // field.rows_per_block
     else:
-        block = (before * (1 / (BLOCK_WORK * field.block_factor))).astype(np.int64)
+        block = (before * (1 / (BLOCK_WORK * block_factor))).astype(np.int64)
     block_starts = np.flatnonzero(np.diff(block, prepend=-1))
     starts = block_starts if may_cut is None else np.flatnonzero(may_cut)
     # A task sets up arrays of the graph's size, so it must not be smaller than that.

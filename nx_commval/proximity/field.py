@@ -74,7 +74,7 @@ class Field(ABC):
     block_factor = 1
     #: The most steps that one pass may take.
     work_limit = np.inf
-    #: Whether blocks hold each pair once, in the lower of its rows, instead of twice.
+    #: Whether blocks hold each pair once, in the later of its rows, instead of twice.
     halved = False
 
     @abstractmethod

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from nx_commval.arrays import Floats, difference, divide
+from nx_commval.arrays import Floats, Ints, difference, divide
+from nx_commval.jit import kernel
 from nx_commval.proximity.far import Far
 from nx_commval.proximity.neighbourhoods import Neighbourhoods
 from nx_commval.proximity.products import Pairs
@@ -99,9 +100,23 @@ def _normalized(correlation: Floats) -> Floats:
 
 
 def _correlation(b: Neighbourhoods, pairs: Pairs, centring: Floats | float) -> Floats:
-    (s_i, s_j), (q_i, q_j) = pairs.ends(b.s), pairs.ends(b.q)
-    covariance = difference(pairs.common, s_i * s_j * centring, CANCELLATION)
-    return divide(covariance, np.sqrt((q_i - s_i * s_i * centring) * (q_j - s_j * s_j * centring)))
+    _correlate(pairs.rows, pairs.indptr, pairs.columns, b.s, b.q, np.atleast_1d(centring), pairs.common)
+    return pairs.common
+
+
+@kernel
+def _correlate(
+    rows: Ints, indptr: Ints, columns: Ints, s: Floats, q: Floats, centring: Floats, common: Floats
+) -> None:
+    """As array operations, this one formula would take longer than finding the pairs."""
+    for r in range(len(rows)):
+        s_i, q_i = s[rows[r]], q[rows[r]]
+        for entry in range(np.uint64(indptr[r]), np.uint64(indptr[r + 1])):
+            j = np.uint32(columns[entry])
+            u = centring[entry] if len(centring) > 1 else centring[0]
+            covariance = difference(common[entry], s_i * s[j] * u, CANCELLATION)
+            spread = np.sqrt((q_i - s_i * s_i * u) * (q[j] - s[j] * s[j] * u))
+            common[entry] = covariance / spread if spread != 0 else 0.0
 
 
 def icloseness(b: Neighbourhoods, pairs: Pairs) -> Floats:

@@ -10,7 +10,8 @@ import numpy as np
 from nx_commval.arrays import Floats, Ints, grouped_order, offsets
 from nx_commval.proximity.far import Far
 from nx_commval.proximity.field import Block, Field, Reader
-from nx_commval.proximity.neighbourhoods import Neighbourhoods
+from nx_commval.proximity.halves import NO_HALF, Half
+from nx_commval.proximity.neighbourhoods import Neighbourhoods, Rows
 from nx_commval.proximity.products import Multiplier, Pairs
 
 #: With more classes of nodes than this, a table of the far field is given up for streaming all pairs.
@@ -42,7 +43,7 @@ class LocalField(Field):
         self.far = far or Far.flat(len(b.s))
         self.origin = self.far.offset
         self.work = 1 + b.size + (b.sum_over(b.size) if formula.two_hops else 0)
-        self._stops: Ints | None = None
+        self._half = NO_HALF
 
     def reader(self) -> Reader:
         pairs_of = self.pairs_reader(self.b)
@@ -59,30 +60,29 @@ class LocalField(Field):
 
     def pairs_reader(self, b: Neighbourhoods) -> Callable[[Ints], Pairs]:
         """Return a function from rows to their near pairs."""
-        left = b.rows
-        right = (
-            b.transposed_rows if self.formula.two_hops else left._replace(indptr=np.zeros_like(left.indptr))
-        )
-        multiplier, stops = Multiplier(right, self.formula.minimum), self._stops
-        return lambda rows: multiplier.pairs(
-            rows, left, rows, self.work[rows], None if stops is None else stops[rows]
-        )
+        left, right = b.rows, b.transposed_rows
+        if not self.formula.two_hops:
+            right = Rows(right.indptr, right.columns[:0], right.values[:0])
+        multiplier = Multiplier(right, self.formula.minimum, self._half)
+        return lambda rows: multiplier.pairs(rows, left, rows, self.work[rows])
 
     def half(self) -> Field:
-        return self._up_to(np.full(len(self.work), len(self.work), np.int32), self.b, self.work)
+        return self._back_to(np.zeros(len(self.work), np.int32), self.b) if self.formula.two_hops else self
 
-    def inside(self, labels: Ints) -> Field:
+    def inside(self, labels: Ints) -> Field | None:
+        if not self.formula.two_hops:
+            return None
         order, sizes = grouped_order(labels), np.bincount(labels)
-        stops = np.repeat(offsets(sizes)[1:].astype(np.int32), sizes)
-        field = self._up_to(stops, self.b.renumbered(order), self.work[order])
+        lows = np.repeat(offsets(sizes)[:-1].astype(np.int32), sizes)
+        field = self._back_to(lows, self.b.renumbered(order))
         if not self.far.constant:
             field.far = self.far._replace(factor=self.far.factor[order], classes=self.far.classes[order])
         return field
 
-    def _up_to(self, stops: Ints, b: Neighbourhoods, work: Floats) -> "LocalField":
+    def _back_to(self, lows: Ints, b: Neighbourhoods) -> "LocalField":
         field = copy.copy(self)
-        field.b, field._stops, field.halved = b, stops, True
-        field.work = np.minimum(work, (b.size + 1) * (stops - np.arange(len(stops))))
+        field._half, lengths = Half.of(b.rows, lows)
+        field.b, field.work, field.halved = b, 1 + b.size + lengths, True
         return field
 
     def row_bounds(self) -> Floats | None:

@@ -7,16 +7,20 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from nx_commval.arrays import Floats, Ints
+from nx_commval.arrays import Floats, Ints, offsets
 from nx_commval.errors import InputError
 from nx_commval.graph import PreparedGraph
 from nx_commval.graph.matrices import with_values
+from nx_commval.jit import kernel
 
 #: Strengths within this factor of 1 can be cubed and then squared without leaving the range of floats.
 STRENGTH_RANGE = 1e45
 
 #: The far fields of M and AR are subtracted from sums, which keep 8 digits if strengths are this close.
 STRENGTH_SPREAD = 1e8
+
+#: Rows in one call of a kernel that reads a whole matrix; Ctrl-C works between calls.
+ROWS_AT_ONCE = 1 << 16
 
 #: How a proximity depends on the weights' scale: it does, it does not, or it does not even multiply them.
 Scale = Literal["matters", "cancels", "any"]
@@ -119,21 +123,37 @@ class Neighbourhoods:
 
     def renumbered(self, order: Ints) -> "Neighbourhoods":
         """Return the neighbourhoods in which node ``order[i]`` is number i."""
-        number = np.empty(len(order), self.matrix.indices.dtype)
+        number = np.empty(len(order), np.int32)
         number[order] = np.arange(len(order))
+        indptr = offsets(np.diff(self.matrix.indptr)[order]).astype(self.matrix.indptr.dtype)
 
-        def transposed(matrix: csr_array) -> csr_array:
+        def transposed(rows: Rows) -> csr_array:
             # Transposing leaves every row sorted. Weights of 1 need not be moved.
-            moved = (with_values(matrix, np.ones(matrix.nnz, bool)) if self.unit else matrix)[order]
-            moved.indices = number.take(moved.indices)
-            moved = moved.T.tocsr()
-            return with_values(moved, matrix.data) if self.unit else moved
+            values = np.empty(0 if self.unit else len(rows.values))
+            moved = Rows(indptr[:-1].astype(np.int64), np.empty(len(rows.columns), np.int32), values)
+            for first in range(0, len(order), ROWS_AT_ONCE):
+                _move_rows(rows, order[first : first + ROWS_AT_ONCE], first, number, moved)
+            return csr_array((rows.values if self.unit else values, moved.columns, indptr), self.matrix.shape)
 
-        transpose = transposed(self.matrix)
-        matrix = transpose if self.transpose is self.matrix else transposed(self.transpose)
+        transpose = transposed(self.rows)
+        matrix = transpose if self.transpose is self.matrix else transposed(self.transposed_rows)
         return replace(
             self, matrix=matrix, transpose=transpose, s=self.s[order], q=self.q[order], size=self.size[order]
         )
+
+
+@kernel
+def _move_rows(matrix: Rows, rows: Ints, first: int, number: Ints, moved: Rows) -> None:
+    """Write rows as the columns from ``first`` on. ``moved.indptr`` holds where each row goes on."""
+    indptr, columns, values = matrix
+    for r in range(len(rows)):
+        for entry in range(np.uint64(indptr[rows[r]]), np.uint64(indptr[rows[r] + 1])):
+            k = np.uint32(number[np.uint32(columns[entry])])
+            place = np.uint64(moved.indptr[k])
+            moved.indptr[k] += 1
+            moved.columns[place] = first + r
+            if len(moved.values):
+                moved.values[place] = values[entry]
 
 
 def _check_range(graph: PreparedGraph, matrix: csr_array, scale: Scale) -> None:

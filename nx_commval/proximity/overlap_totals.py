@@ -6,20 +6,19 @@ lesser in every pair that it makes with those already seen.
 
 import numpy as np
 
-from nx_commval.arrays import Floats, Ints
+from nx_commval.arrays import Floats, Ints, grouped_order
 from nx_commval.jit import kernel
-from nx_commval.proximity.neighbourhoods import Neighbourhoods, Rows
-
-_ROWS_AT_ONCE = 1 << 16
+from nx_commval.proximity.neighbourhoods import ROWS_AT_ONCE, Neighbourhoods, Rows
 
 
 def topological_total(b: Neighbourhoods) -> float:
     """Return the sum of TO over pairs i < j."""
-    order, seen = np.argsort(-b.q), np.zeros(len(b.q))
-    done = np.zeros(len(b.q), np.uint8)
+    # Whole degrees sort in linear time, and nodes of one degree stay in the order of memory.
+    order = grouped_order(b.size.astype(np.int32))[::-1].copy() if b.unit else np.argsort(-b.q)
+    seen = np.zeros((len(b.q), 1 if b.unit else 2))
     return sum(
-        _add_products(b.rows, b.q, order[start : start + _ROWS_AT_ONCE], not b.closed, seen, done)
-        for start in range(0, len(order), _ROWS_AT_ONCE)
+        _add_products(b.rows, b.q, order[start : start + ROWS_AT_ONCE], not b.closed, seen)
+        for start in range(0, len(order), ROWS_AT_ONCE)
     )
 
 
@@ -27,8 +26,8 @@ def bounded_total(b: Neighbourhoods) -> float:
     """Return the sum of BTO over pairs i < j."""
     ranked = b.renumbered(np.argsort(-b.s))
     total = 0.0
-    for start in range(0, len(b.s), _ROWS_AT_ONCE):
-        indptr = ranked.rows.indptr[start : start + _ROWS_AT_ONCE + 1]
+    for start in range(0, len(b.s), ROWS_AT_ONCE):
+        indptr = ranked.rows.indptr[start : start + ROWS_AT_ONCE + 1]
         weights = ranked.rows.values[indptr[0] : indptr[-1]]
         # Sorted by row, and within a row by weight.
         by_weight = np.argsort(weights)
@@ -40,15 +39,18 @@ def bounded_total(b: Neighbourhoods) -> float:
 
 
 @kernel
-def _add_products(matrix: Rows, q: Floats, nodes: Ints, direct: bool, seen: Floats, done: Ints) -> float:
-    total = 0.0
+def _add_products(matrix: Rows, q: Floats, nodes: Ints, direct: bool, seen: Floats) -> float:
+    """``seen`` has each node's weight to those so far, and 1 if it is one; for weights of 1, their sum."""
+    indptr, columns, values = matrix
+    total, unit = 0.0, seen.shape[1] == 1
     for i in nodes:
         shared = 0.0
-        for entry in range(matrix.indptr[i], matrix.indptr[i + 1]):
-            k, weight = matrix.columns[entry], matrix.values[entry]
-            shared += weight * (seen[k] + weight * done[k])
-            seen[k] += weight
-        done[i] = direct
+        for entry in range(np.uint64(indptr[i]), np.uint64(indptr[i + 1])):
+            k = np.uint32(columns[entry])
+            weight = 1.0 if unit else values[entry]
+            shared += seen[k, 0] if unit else weight * (seen[k, 0] + weight * seen[k, 1])
+            seen[k, 0] += weight
+        seen[i, -1] += direct
         if shared > 0:
             total += shared / q[i]
     return total

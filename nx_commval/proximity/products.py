@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from nx_commval.arrays import Floats, Ints
-from nx_commval.jit import helper, kernel
+from nx_commval.jit import kernel
 from nx_commval.proximity.field import Block
+from nx_commval.proximity.halves import NO_HALF, Half
 from nx_commval.proximity.neighbourhoods import Rows
 
 
@@ -53,63 +54,39 @@ class Pairs:
 
 
 class Multiplier:
-    """Multiplies rows by one matrix, whose rows are sorted. It holds scratch space for one thread."""
+    """Multiplies rows by one matrix. It holds scratch space for one thread.
 
-    def __init__(self, right: Rows, minimum: bool = False) -> None:
-        self._right, self._minimum = right, minimum
+    With a ``half``, the left matrix must be the transpose of the right one.
+    """
+
+    def __init__(self, right: Rows, minimum: bool = False, half: Half = NO_HALF) -> None:
+        self._right, self._minimum, self._half = right, minimum, half
         self._slots = np.zeros(len(right.indptr) - 1, np.int32)
         self._slots_used = 1
 
-    def pairs(
-        self, rows: Ints, left: Rows, left_rows: Ints, work: Floats, stops: Ints | None = None
-    ) -> Pairs:
+    def pairs(self, rows: Ints, left: Rows, left_rows: Ints, work: Floats) -> Pairs:
         """Return the products for nodes ``rows``, whose rows in ``left`` are ``left_rows``.
 
-        ``work`` bounds the size of each result. With ``stops``, row i gets just columns i to its stop.
+        ``work`` bounds the size of each result.
         """
-        if stops is None:
-            low, high = np.zeros_like(rows), np.full_like(rows, len(self._slots))
-        else:
-            low, high = rows, stops
-        capacity = int(np.minimum(work, high - low).sum())
+        capacity = int(np.minimum(work, len(self._slots)).sum())
         if self._slots_used + capacity >= 1 << 31:
             self._slots[:], self._slots_used = 0, 1
         indptr = np.zeros(len(rows) + 1, np.int64)
         columns, common = np.empty(capacity, np.int32), np.zeros(capacity)
         direct = np.empty((2, (left.indptr[left_rows + 1] - left.indptr[left_rows]).sum()), np.int64)
-        windows, scratch = (rows, left_rows, low, high), (self._slots, self._slots_used)
-        found = _multiply(left, self._right, self._minimum, windows, scratch, indptr, columns, common, direct)
-        size = int(indptr[-1])
+        factors, scratch = (left, self._right, self._minimum, self._half), (self._slots, self._slots_used)
+        found = _multiply(factors, rows, left_rows, scratch, indptr, columns, common, direct)
+        size, (direct_at, direct_entry) = int(indptr[-1]), direct[:, :found]
         self._slots_used += size
-        return Pairs(
-            rows,
-            indptr,
-            columns[:size],
-            common[:size],
-            left,
-            direct[0, :found],
-            direct[1, :found],
-            indptr[:-1],
-        )
-
-
-@helper
-def _first_at_least(columns: Ints, start: int, stop: int, bound: int) -> int:
-    count = stop - start
-    while count > 0:
-        half = count >> 1
-        below = columns[start + half] < bound
-        start = start + half + 1 if below else start
-        count = count - half - 1 if below else half
-    return start
+        return Pairs(rows, indptr, columns[:size], common[:size], left, direct_at, direct_entry, indptr[:-1])
 
 
 @kernel
 def _multiply(
-    left: Rows,
-    right: Rows,
-    minimum: bool,
-    windows: tuple[Ints, Ints, Ints, Ints],
+    factors: tuple[Rows, Rows, bool, Half],
+    rows: Ints,
+    left_rows: Ints,
     scratch: tuple[Ints, int],
     indptr: Ints,
     columns: Ints,
@@ -117,32 +94,34 @@ def _multiply(
     direct: Ints,
 ) -> int:
     """Fill CSR rows. ``slots[j] - base`` is where column j went, if that is in the current row."""
-    rows, left_rows, lows, highs = windows
-    slots, base = scratch
+    (left_indptr, left_columns, left_values), right, minimum, (lows, spans) = factors
     right_indptr, right_columns, right_values = right
-    size = found = 0
+    slots, base = scratch
+    halved, size, found = len(lows) > 0, 0, 0
     for r in range(len(rows)):
-        row_start, low, high = size, lows[r], highs[r]
-        first, last = left.indptr[left_rows[r]], left.indptr[left_rows[r] + 1]
-        slots[rows[r]], columns[size] = base + size, rows[r]
+        i, row_start = rows[r], size
+        low, high = (lows[i], i) if halved else (0, len(slots))
+        first, last = np.uint64(left_indptr[left_rows[r]]), np.uint64(left_indptr[left_rows[r] + 1])
+        slots[i], columns[size] = base + size, i
         size += 1
         for entry in range(first, last):
-            j = left.columns[entry]
-            if low <= j < high:
-                if j != rows[r]:
+            j = np.uint32(left_columns[entry])
+            if low <= j <= high:
+                if j != i:
                     slots[j], columns[size] = base + size, j
                     size += 1
                 direct[0, found], direct[1, found] = slots[j] - base, entry
                 found += 1
-        for entry in range(first, last):
-            k, weight = left.columns[entry], left.values[entry]
-            start, stop = right_indptr[k], right_indptr[k + 1]
-            if low > 0:
-                start = _first_at_least(right_columns, start, stop, low)
-            for onward in range(np.uint64(start), np.uint64(stop)):
+        for entry in range(first if len(right_columns) else last, last):
+            weight = left_values[entry]
+            if halved:
+                start, stop = np.uint64(spans[entry, 0]), np.uint64(spans[entry, 1])
+                common[row_start] += weight if minimum else weight * weight
+            else:
+                k = left_columns[entry]
+                start, stop = np.uint64(right_indptr[k]), np.uint64(right_indptr[k + 1])
+            for onward in range(start, stop):
                 j = np.uint32(right_columns[onward])
-                if j >= high:
-                    break
                 # Whether a column is new is a coin toss, so this has no branch to mispredict.
                 slot = slots[j] - base
                 is_new = slot < row_start

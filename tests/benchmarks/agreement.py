@@ -38,11 +38,8 @@ PEERS = {
     ),
     "NMI": (
         cv.normalized_mutual_information,
-        {
-            "igraph": partial(igraph_index, "nmi"),
-            "genieclust": genieclust.normalized_mi_score,
-            "scikit-learn": metrics.normalized_mutual_info_score,
-        },
+        # genieclust is left out: its NMI takes minutes on 4,000 communities.
+        {"igraph": partial(igraph_index, "nmi"), "scikit-learn": metrics.normalized_mutual_info_score},
     ),
     "VI": (cv.variation_of_information, {"igraph": partial(igraph_index, "vi")}),
 }
