@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nx_commval.jit import helper
+from nx_commval.jit import helper, kernel
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
@@ -21,6 +21,8 @@ CAP = 1e9
 @helper
 def capped(numerator: Any, denominator: Any) -> Any:
     """Divide numbers or arrays, within ±`CAP`; 0/0 is 0."""
+    if isinstance(numerator, float) and denominator != 0:  # Ten times faster than NumPy on one number.
+        return min(max(numerator / denominator, -CAP), CAP)
     stand_in = abs(numerator) / (2 * CAP) + (numerator == 0)
     return np.minimum(np.maximum(numerator / (denominator + (denominator == 0) * stand_in), -CAP), CAP)
 
@@ -55,6 +57,19 @@ def grouped_order(labels: Ints) -> Ints:
         high = np.take_along_axis(labels >> 16, order, -1).astype(np.uint16)
         order = np.take_along_axis(order, np.argsort(high, kind="stable"), -1)
     return order
+
+
+def tally(codes: Ints) -> NDArray[np.int64]:
+    """Return how often each code of 0 or more occurs, as `numpy.bincount` would after a copy and a filter."""
+    counts = np.zeros(int(codes.max(initial=-1)) + 2, np.int64)
+    _add_counts(codes, counts)
+    return counts[1:]
+
+
+@kernel
+def _add_counts(codes: Ints, counts: Ints) -> None:
+    for row in range(len(codes)):
+        counts[np.uint32(max(codes[row], -1) + 1)] += 1
 
 
 def offsets(counts: Ints) -> NDArray[np.int64]:

@@ -28,5 +28,5 @@ def a_few(items: Iterable[object], count: int, shown: int = 5) -> str:
 
 def check_choice(option: str, value: object, choices: Collection[object]) -> None:
     """Refuse a value of an option that is not among its choices."""
-    if not any(value is choice or (isinstance(value, str) and value == choice) for choice in choices):
+    if not (value in choices if isinstance(value, str) else any(value is choice for choice in choices)):
         raise InputError(f"{option}= must be one of {', '.join(map(repr, choices))}, not {value!r}")

@@ -4,11 +4,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from nx_commval import jit, registry
-from tests.shared import SHARED
+from tests.shared import use_shared_datasets
 
 os.environ.setdefault("MPLBACKEND", "Agg")
-if (SHARED / "data").is_dir():
-    os.environ.setdefault("NX_COMMVAL_DATA", str(SHARED / "data" / "classic"))
+use_shared_datasets()
 
 # Tests exercise the compiled kernels; test_startup.py holds the interpreted ones to them.
 jit.INTERPRETED_SECONDS = 0.0

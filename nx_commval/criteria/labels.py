@@ -20,6 +20,8 @@ NameOrFunction = str | Callable[..., Any]
 DEFAULT_PROXIMITY = "BTO"
 _PRIMES = str.maketrans("′’", "''")
 
+_NUMBERS = float, int, np.number
+
 
 @dataclass(frozen=True, eq=False)
 class Criterion:
@@ -82,9 +84,7 @@ class Criterion:
         self, graph: PreparedGraph, partition: Partition, proximity: Proximity, **settings: Any
     ) -> float:
         value = self.entry.function(graph, partition, proximity, **settings)
-        is_number = isinstance(value, float | int | np.number) or (
-            isinstance(value, np.ndarray) and not value.ndim
-        )
+        is_number = isinstance(value, _NUMBERS) or (isinstance(value, np.ndarray) and not value.ndim)
         if not is_number or isnan(value):
             raise PluginError(
                 f"the criterion {self.entry.name!r} returned {value!r} instead of a number; "

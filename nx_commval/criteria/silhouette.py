@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from nx_commval.arrays import Floats, Ints, capped, difference, divide
+from nx_commval.arrays import Bools, Floats, Ints, capped, difference
 from nx_commval.engine import Proximity
 from nx_commval.engine.proximity import Form, NodeSums
 from nx_commval.errors import check_choice
@@ -12,6 +12,8 @@ from nx_commval.graph import PreparedGraph
 from nx_commval.partition import Partition
 
 SilhouetteLinkage = Literal["average", "centroid"]
+
+_TINIEST = np.finfo(np.float64).smallest_subnormal
 
 
 def silhouette(graph: PreparedGraph, partition: Partition, proximity: Proximity, **variant: Any) -> float:
@@ -32,15 +34,25 @@ def samples(
     """Return the width of every node, or of just some rows."""
     check_choice("linkage", linkage, ("average", "centroid"))
     chosen = slice(None) if rows is None else rows
-    sizes = partition.sizes[partition.labels[chosen]]
-    counts = sizes > 1
-    if linkage == "average":
-        a, b = _to_communities(proximity.node_sums(partition, rows), sizes, proximity, include_self, form)
-    else:
-        a, b = (each[chosen] for each in proximity.to_centroids(partition, form))
-        if alternative:
-            counts &= ~proximity.is_centroid(partition)[chosen]
-    return (capped(b, a) if alternative else divide(b - a, np.maximum(np.abs(a), np.abs(b)))) * counts + 0.0
+
+    def compare() -> tuple[Floats, Floats, Bools]:
+        sizes = partition.sizes[partition.labels[chosen]]
+        if linkage == "average":
+            a, b = _to_communities(proximity.node_sums(partition, rows), sizes, proximity, include_self, form)
+        else:
+            a, b = proximity.to_centroids(partition, form)
+            a, b = a[chosen], b[chosen]
+        return a, b, sizes > 1
+
+    # The plain and the alternative width share these.
+    key = "silhouette", partition, linkage, include_self, form
+    a, b, counts = proximity.remember(key, compare) if rows is None else compare()
+    if not alternative:
+        # Where both are 0, so is their difference.
+        return (b - a) / np.maximum(np.maximum(np.abs(a), np.abs(b)), _TINIEST) * counts + 0.0
+    if linkage == "centroid":
+        counts = counts & ~proximity.is_centroid(partition)[chosen]
+    return capped(b, a) * counts + 0.0
 
 
 def _to_communities(

@@ -1,6 +1,7 @@
 """Plans the passes over one proximity, so that each serves all the partitions and criteria of a call."""
 
 from collections.abc import Callable, Collection, Hashable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -60,6 +61,7 @@ class Batch:
         self._graph, self._entry, self._workers = graph, entry, workers
         self._asked, self._needs, self._sampled = partitions, set(needs), sampled
         self.memory: dict[Hashable, Any] = {}
+        self._defined: set[Partition] = set()
 
     def once(self, key: Hashable, compute: Callable[[], Any]) -> Any:
         """Return ``compute()``, keeping it for the rest of the call."""
@@ -67,12 +69,12 @@ class Batch:
             self.memory[key] = compute()
         return self.memory[key]
 
-    @property
+    @cached_property
     def _lasting(self) -> dict[str, Any]:
         """What no partition changes. A plugin may have changed by the next call, so it keeps nothing."""
         if isinstance(self._entry.function, FieldProximity):
             return self._graph.simple.remember(self._entry, dict)
-        return self.once("lasting", dict)
+        return {}
 
     @property
     def whole(self) -> Partition:
@@ -142,8 +144,10 @@ class Batch:
 
     def check_defined(self, partition: Partition) -> None:
         """Raise `UndefinedScoreError` if no proximity criterion has a value on this partition."""
-        if reason := self.once(("undefined", partition), lambda: why_undefined(self._graph, partition)):
-            raise UndefinedScoreError(reason)
+        if partition not in self._defined:
+            if reason := why_undefined(self._graph, partition):
+                raise UndefinedScoreError(reason)
+            self._defined.add(partition)
 
     @property
     def knows_overall(self) -> bool:

@@ -147,7 +147,9 @@ class Proximity:
 
     def is_centroid(self, partition: Partition) -> Bools:
         """Return, for each node, whether it is a centroid."""
-        return self.centroids(partition)[partition.labels] == np.arange(partition.n)
+        marks = np.zeros(partition.n, bool)
+        marks[self.centroids(partition)] = True
+        return marks
 
     def center(self) -> int:
         """Return the row of the whole graph's centroid."""

@@ -42,7 +42,10 @@ def encode(labels: Any, keep_negative: bool) -> tuple[Ints, Sequence[Hashable]]:
         if high <= 2 * labels.size and (low >= 0 or not keep_negative):
             return (labels if low >= 0 else np.maximum(labels, -1)).astype(np.int32), range(high + 1)
     codes, names = _factorize(labels)
-    missing = np.array([is_missing(name, keep_negative) for name in names] + [True])
+    if isinstance(labels, np.ndarray) and labels.dtype.kind in "iuf":  # NaN has the code -1 already.
+        missing = np.append((np.array(names) < 0) & (not keep_negative), True)
+    else:
+        missing = np.array([is_missing(name, keep_negative) for name in names] + [True])
     return (np.where(missing[codes], -1, codes) if missing[:-1].any() else codes), names
 
 

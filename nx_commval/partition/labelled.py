@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from nx_commval.arrays import Floats, Ints, grouped_order, offsets
+from nx_commval.arrays import Floats, Ints, grouped_order, offsets, tally
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +32,14 @@ class Partition:
     @classmethod
     def from_codes(cls, codes: Ints, names: Sequence[Hashable] | None = None) -> "Partition":
         """Make a partition from small integers that index ``names``; -1 is no community, and gaps close."""
-        assigned = codes if not codes.size or codes.min() >= 0 else codes[codes >= 0]
-        sizes = np.bincount(assigned)
+        codes = np.ascontiguousarray(codes, dtype=np.int32)
+        sizes = tally(codes)
         names = range(len(sizes)) if names is None else names[: len(sizes)]
         if not sizes.all():
             used = np.flatnonzero(sizes)
             renumbered = np.append(np.cumsum(sizes > 0, dtype=np.int32) - 1, np.int32(-1))
             codes, sizes, names = renumbered[codes], sizes[used], [names[code] for code in used.tolist()]
-        return cls(np.ascontiguousarray(codes, dtype=np.int32), sizes, names)
+        return cls(codes, sizes, names)
 
     @property
     def n(self) -> int:

@@ -39,7 +39,7 @@ def _find_spans(matrix: Rows, first: int, last: int, cursors: Ints, half: Half, 
     indptr, columns, _ = matrix
     lows, spans = half
     for i in range(first, last):
-        low, length = lows[i], 0
+        low, length = lows[i], np.int64(0)
         for entry in range(np.uint64(indptr[i]), np.uint64(indptr[i + 1])):
             k = np.uint32(columns[entry])
             start, stop, last_low = cursors[k, 0], cursors[k, 1], cursors[k, 2]

@@ -4,6 +4,8 @@ import importlib
 
 import click
 
+from tests.shared import use_shared_datasets
+
 GROUPS = [
     "zindex",
     "criteria",
@@ -25,6 +27,7 @@ def seconds(value):
 @click.argument("groups", nargs=-1, type=click.Choice([*GROUPS, "ten_million"]))
 @click.option("--quick", is_flag=True, help="Tiny inputs, just to see that everything runs.")
 def main(groups, quick):
+    use_shared_datasets()
     print("| Work | Ours | Peak MB | Against | Its time | Ratio | Target |\n|---|--:|--:|---|--:|--:|--:|")
     for group in groups or GROUPS:
         for row in importlib.import_module(f"tests.benchmarks.{group}").rows(quick):

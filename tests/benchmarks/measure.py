@@ -36,8 +36,8 @@ class Row:
 def timed(call, repeat=3):
     """Return the least time of a few calls, and the result."""
     best = float("inf")
+    gc.collect()
     for _ in range(repeat):
-        gc.collect()
         start = time.perf_counter()
         result = call()
         best = min(best, time.perf_counter() - start)
