@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from tests.benchmarks.__main__ import GROUPS, main
 
 
-@pytest.mark.parametrize("group", [group for group in GROUPS if group != "startup"])
+@pytest.mark.parametrize("group", [group for group in (*GROUPS, "costs") if group != "startup"])
 def test_a_quick_run(group):
     result = CliRunner().invoke(main, [group, "--quick"], catch_exceptions=False)
     assert result.exit_code == 0

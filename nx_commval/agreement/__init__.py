@@ -5,7 +5,7 @@ from nx_commval.agreement.changes import match
 from nx_commval.agreement.comparison import Comparison, Options, contingency
 from nx_commval.agreement.edges import graph_adjusted_rand
 from nx_commval.agreement.elements import element_centric, element_centric_samples
-from nx_commval.agreement.indices import Index, compare, find_index, find_indices, scores, take_overlap
+from nx_commval.agreement.indices import Index, compare, find_index, find_indices, take_overlap
 from nx_commval.agreement.information import (
     adjusted_mutual_information,
     conditional_entropy,
@@ -70,7 +70,6 @@ __all__ = [
     "pairwise_scores",
     "rand",
     "read_aligned",
-    "scores",
     "take_overlap",
     "van_dongen",
     "variation_of_information",

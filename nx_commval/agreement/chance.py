@@ -57,7 +57,7 @@ def adjust_for_chance(
     """
     check_count("permutations", permutations)
     entry, rng = find_index(index), read_seed(seed)
-    nodes, (left, right), comparison = read_comparison((u, v), options, take_overlap([entry]))
+    nodes, (left, right), comparison = read_comparison({"u": u, "v": v}, options, take_overlap([entry]))
     table = comparison.table(left, right)
     value = score_table(entry, table)
     shared = assigned(left) & assigned(right)

@@ -158,7 +158,7 @@ def as_table(u: Any, v: Any, options: Options, overlapping: bool = False) -> Con
         return u
     if v is None:
         raise InputError("pass two partitions, or the table that contingency(u, v) returns")
-    _, (left, right), comparison = read_comparison((u, v), options, overlapping)
+    _, (left, right), comparison = read_comparison({"u": u, "v": v}, options, overlapping)
     return comparison.table(left, right)
 
 

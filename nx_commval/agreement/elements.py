@@ -59,7 +59,7 @@ def element_centric_samples(u: Any, v: Any, **options: Unpack[Options]) -> "pd.S
     """
     import pandas as pd
 
-    nodes, (left, right), comparison = read_comparison((u, v), options)
+    nodes, (left, right), comparison = read_comparison({"u": u, "v": v}, options)
     if comparison.edges or not (isinstance(left, Partition) and isinstance(right, Partition)):
         raise InputError('scores for each node take neither soft partitions nor items="edges"')
     table = comparison.table(left, right)

@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from nx_commval import registry
-from nx_commval.agreement.comparison import Comparison, ItemOptions, Options, as_table
+from nx_commval.agreement.comparison import Comparison, Options, as_table
 from nx_commval.agreement.membership import Aligned
 from nx_commval.agreement.overlap import average_f1, omega, overlapping_nmi
 from nx_commval.agreement.table import Contingency, NotApplicableError
 from nx_commval.arrays import Floats
 from nx_commval.errors import InputError, PluginError, UndefinedScoreError
-from nx_commval.graph import PreparedGraph
 from nx_commval.registry import AgreementEntry
 
 if TYPE_CHECKING:
@@ -69,21 +68,6 @@ def score_table(entry: AgreementEntry, table: Contingency) -> float:
     if not isinstance(value, float | Real):
         raise PluginError(f"the agreement index {entry.name!r} must return a number, not {value!r}")
     return float(value)
-
-
-def scores(
-    u: Aligned,
-    v: Aligned,
-    entries: Sequence[AgreementEntry],
-    graph: PreparedGraph | None = None,
-    **options: Unpack[ItemOptions],
-) -> list[float]:
-    """Return each index of two partitions that are already aligned, from one table.
-
-    Rows labelled -1 on either side are left out. Raises `UndefinedScoreError` if nothing is left.
-    """
-    table = Comparison.of((u, v), graph, **options).table(u, v)
-    return [score_table(entry, table) for entry in entries]
 
 
 def scores_against(

@@ -136,7 +136,7 @@ def _read_matrix(
     partitions: Any, index: Index, n_jobs: int | None, progress: bool | None, options: Options
 ) -> tuple[list[Hashable], Floats, Reasons]:
     keyed, entry = keyed_partitions(partitions), find_index(index)
-    _, aligned, comparison = read_comparison(keyed.values(), options, take_overlap([entry]), partitions)
+    _, aligned, comparison = read_comparison(keyed, options, take_overlap([entry]), partitions)
     return list(keyed), *_matrix(aligned, entry, comparison, n_jobs, progress)
 
 

@@ -1,6 +1,6 @@
 """Soft partitions and overlapping communities, as matrices of nodes by communities."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -109,12 +109,19 @@ def read_aligned(
     unassigned: Unassigned = "error",
     overlapping: bool = False,
 ) -> tuple[Nodes, list[Aligned]]:
-    """Put hard or soft partitions, or if allowed overlapping communities, on one list of nodes."""
-    given = list(partitions)
+    """Put hard or soft partitions, or if allowed overlapping communities, on one list of nodes.
+
+    If they come in a mapping, an error names the key of the one at fault.
+    """
+    keys = list(partitions) if isinstance(partitions, Mapping) else None
+    given = list(partitions.values() if isinstance(partitions, Mapping) else partitions)
+    numbered: Any = map(_numbered, given)
+    if keys is not None:
+        numbered = dict(zip(keys, numbered, strict=True))
     if overlapping and not any(isinstance(parts, Soft) for parts in given):
-        nodes, covers = read_covers(given, graph, unassigned)
+        nodes, covers = read_covers(numbered, graph, unassigned)
         return nodes, [_from_cover(cover, nodes, unassigned) for cover in covers]
-    nodes, read = read_partitions(map(_numbered, given), graph, unassigned)
+    nodes, read = read_partitions(numbered, graph, unassigned)
     return nodes, [
         _from_soft(parts, labelled) if isinstance(parts, Soft) else labelled
         for parts, labelled in zip(given, read, strict=True)

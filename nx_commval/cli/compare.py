@@ -58,11 +58,13 @@ def compare(**given: Any) -> None:
     if given["pairwise"]:
         table = _every_two(partitions, indices[0], settings | options.workers(given))
     else:
-        table = _with_first(partitions[first], {name: partitions[name] for name in others}, indices, settings)
+        table = _with_first(partitions, first, others, indices, settings)
     show(table.rename_axis("partition"), given["output_format"])
 
 
-def _with_first(first: Any, others: dict[str, Any], indices: Any, settings: dict[str, Any]) -> "pd.DataFrame":
+def _with_first(
+    partitions: dict[str, Any], first: str, others: list[str], indices: Any, settings: dict[str, Any]
+) -> "pd.DataFrame":
     import pandas as pd
 
     import nx_commval as cv
@@ -70,9 +72,9 @@ def _with_first(first: Any, others: dict[str, Any], indices: Any, settings: dict
     from nx_commval.io.faults import naming
 
     rows = {}
-    for name, parts in others.items():
-        with naming(f"comparing with {name}"):
-            rows[name] = cv.compare(first, parts, indices or None, **settings)
+    for name in others:
+        with naming(f"comparing {first} (u) with {name} (v)"):
+            rows[name] = cv.compare(partitions[first], partitions[name], indices or None, **settings)
     table = pd.DataFrame({name: row.to_dict() for name, row in rows.items()}).T
     table.attrs["higher_is_better"] = {name: registry.agreements.get(name).higher_is_better for name in table}
     table.attrs["undefined"] = [

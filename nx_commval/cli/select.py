@@ -89,7 +89,8 @@ def _show(selection: Any, table: Any, output_format: str) -> None:
         table.attrs["undefined"] = [cell for cell in table.attrs["undefined"] if cell["partition"] in ranked]
     table = table.set_axis(list(map(str, keys))).rename_axis("partition")
     if output_format == "table":
-        table[""] = [mark and f"<- {mark}" for mark in marks_of(selection)]
+        marks = [mark and f"<- {mark}" for mark in marks_of(selection)]
+        table[""] = [mark.ljust(max(map(len, marks))) for mark in marks]
         show(table, output_format)
         say(f"\n{fill(printable(selection.reason), 100, break_on_hyphens=False, break_long_words=False)}")
         return

@@ -108,6 +108,11 @@ def _find(stem: str) -> registry.CriterionEntry:
 def catalogue() -> list[str]:
     """Return the labels of Rabbany et al.'s study: each criterion in each form on each proximity, and Q.
 
+    Returns
+    -------
+    list of str
+        Labels for `score` and `evaluate`; `higher_is_better` tells which way each points.
+
     Examples
     --------
     >>> import nx_commval as cv

@@ -1,10 +1,10 @@
 """Statistics from the rows of centroids alone."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from nx_commval.arrays import CAP, Floats, Ints, capped, difference
+from nx_commval.arrays import CAP, Floats, Ints, capped, difference, offsets
 from nx_commval.engine.extremes import PairExtremes, mark_row
 from nx_commval.engine.scan import Near, Reducer, Source, scan
 from nx_commval.engine.stack import Stack, two_least_remote
@@ -12,6 +12,9 @@ from nx_commval.jit import helper, kernel
 from nx_commval.parallel import Workers
 from nx_commval.proximity.far import Far, far_between
 from nx_commval.proximity.field import Block
+
+#: More than the number of exponents that a float can have.
+_EXPONENTS = 4096
 
 
 def to_centroids(source: Source, stack: Stack, centroids: Ints, workers: Workers) -> tuple[Floats, Floats]:
@@ -77,6 +80,28 @@ def worst_overlaps(
     return worst if ceiling is not None else 0.0 - worst
 
 
+class _Queues(NamedTuple):
+    """The communities of each partition whose centroids are about equally remote, by falling scatter."""
+
+    #: Where each partition's queues start, and where each queue starts in ``communities``.
+    first: Ints
+    starts: Ints
+    communities: Ints
+    #: The least and the most remote centroid of each queue.
+    ends: Ints
+
+    @classmethod
+    def of(cls, far: Far, stack: Stack, centroids: Ints, scatter: Floats) -> "_Queues":
+        partition = np.repeat(np.arange(len(stack.labels)), np.diff(stack.first))
+        factor = far.factor[centroids]
+        octave = np.where(factor > 0, np.frexp(factor)[1] + _EXPONENTS // 2, 0)
+        queue = (partition * len(far.table) + far.classes[centroids]) * _EXPONENTS + octave
+        starts = offsets(np.unique(queue, return_counts=True)[1])
+        by_remoteness = centroids[np.lexsort((far.remoteness[centroids], queue))]
+        ends = np.stack([by_remoteness[starts[:-1]], by_remoteness[starts[1:] - 1]], axis=1)
+        return cls(np.searchsorted(starts, stack.first), starts, np.lexsort((-scatter, queue)), ends)
+
+
 class _Overlaps(Reducer):
     """Always maximises; the similarity form does so with the scatter's sign turned."""
 
@@ -88,16 +113,13 @@ class _Overlaps(Reducer):
         self._far, self._stack, self._centroids = far, stack, centroids
         self._scatter = -scatter if ceiling is None else scatter
         self._form = (0.0, 1.0) if ceiling is None else (ceiling, -1.0)
-        partition = np.repeat(np.arange(len(stack.labels)), np.diff(stack.first))
-        self._by_scatter = np.lexsort((-self._scatter, partition))
-        by_remoteness = centroids[np.lexsort((far.remoteness[centroids], partition))]
-        self._ends = np.stack([by_remoteness[stack.first[:-1]], by_remoteness[stack.first[1:] - 1]], axis=1)
+        self._queues = _Queues.of(far, stack, centroids, self._scatter)
 
     def begin(self, rows: int) -> list[Any]:
         return [np.full(len(self._centroids), -np.inf), np.zeros(len(self._far.factor), np.int32)]
 
     def add(self, state: list[Any], near: Near, at: int, position: int) -> None:
-        communities = self._centroids, self._scatter, self._by_scatter, self._ends
+        communities = self._centroids, self._scatter, self._queues
         _find_overlaps(near.block, self._far, self._stack, communities, self._form, *state)
 
 
@@ -111,12 +133,12 @@ def _find_overlaps(
     block: Block,
     far: Far,
     stack: Stack,
-    communities: tuple[Ints, Floats, Ints, Ints],
+    communities: tuple[Ints, Floats, _Queues],
     form: tuple[float, float],
     worst: Floats,
     marks: Ints,
 ) -> None:
-    centroids, scatter, by_scatter, ends = communities
+    centroids, scatter, (first_queue, starts, queued, ends) = communities
     for r in range(len(block.rows)):
         i, mark = block.rows[r], mark_row(block, r, marks)
         for p in range(len(stack.labels)):
@@ -132,13 +154,17 @@ def _find_overlaps(
                         best, capped(scatter[own] + scatter[other], _separation(block.values[entry], form))
                     )
             # Far centroids come by falling scatter, until no separation in range could set a record.
-            one = _separation(far_between(far, i, ends[p, 0]), form)
-            two = _separation(far_between(far, i, ends[p, 1]), form)
-            for other in by_scatter[first : stack.first[p + 1]]:
-                if marks[centroids[other]] == mark:
-                    continue
-                both = scatter[own] + scatter[other]
-                if min(one, two) >= 0 and max(capped(both, one), capped(both, two)) <= best:
-                    break
-                best = max(best, capped(both, _separation(far_between(far, i, centroids[other]), form)))
+            for queue in range(first_queue[p], first_queue[p + 1]):
+                one = _separation(far_between(far, i, ends[queue, 0]), form)
+                two = _separation(far_between(far, i, ends[queue, 1]), form)
+                # A negative separation turns the order of the quotients round.
+                negative, start, stop = max(one, two) < 0, starts[queue], starts[queue + 1]
+                for step in range(stop - start):
+                    place = stop - 1 - step if negative else start + step
+                    j, both = centroids[queued[place]], scatter[own] + scatter[queued[place]]
+                    if marks[j] == mark:
+                        continue
+                    if (negative or min(one, two) >= 0) and max(capped(both, one), capped(both, two)) <= best:
+                        break
+                    best = max(best, capped(both, _separation(far_between(far, i, j), form)))
             worst[own] = best

@@ -73,7 +73,8 @@ def refuse_unassigned(nodes: Nodes, missing: Bools) -> InputError:
     return InputError(
         f"{len(rows):,} of {len(nodes):,} nodes have no community (absent, None, NaN or a negative label): "
         f'{a_few(named, len(rows))}{type_hint(named, nodes.names)}. Pass unassigned="singletons" to give '
-        'each its own, "drop" to leave them out, or "keep" if negative labels are ordinary ones'
+        'each its own, unassigned="drop" to leave them out, or unassigned="keep" if negative labels are '
+        "ordinary ones"
     )
 
 

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.sparse import coo_array
 
 from nx_commval.arrays import Floats, Ints
-from nx_commval.detection import Seed, seeded
+from nx_commval.checks import Seed
+from nx_commval.detection import seeded
 from nx_commval.graph import PreparedGraph
 from nx_commval.partition import Partition
 from nx_commval.plots.captions import caption

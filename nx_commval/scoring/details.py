@@ -66,7 +66,15 @@ def silhouette_samples(
 ) -> "pd.Series":
     """Return each node's silhouette width, (b - a) / max(|a|, |b|), as a Series by node.
 
-    The parameters and the direction are those of `silhouette`, which is the mean of these.
+    Parameters
+    ----------
+    G, parts, proximity, centroid, form, linkage, alternative, include_self, **options
+        As in `silhouette`, which is the mean of these.
+
+    Returns
+    -------
+    pandas.Series
+        Higher is better; with ``form="similarity"``, lower.
 
     Examples
     --------

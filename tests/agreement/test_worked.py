@@ -11,7 +11,6 @@ import pandas as pd
 import pytest
 
 import nx_commval as cv
-from nx_commval.agreement import find_indices, scores
 from tests.agreement.reference import figure_one, related
 
 
@@ -98,12 +97,11 @@ def test_huge_labels_and_many_communities():
     assert cv.contingency(u, v).matrix.nnz == len(set(zip(u, v, strict=True)))
 
 
-def test_aligned_partitions_leave_out_dropped_rows():
-    u, v = (cv.Partition.from_codes(np.array(c)) for c in ([0, 0, 1, 1, -1, 1], [0, 1, 1, 1, 0, -1]))
-    expected = cv.compare([0, 0, 1, 1], [0, 1, 1, 1], ["rand", "vi"]).tolist()
-    assert scores(u, v, find_indices(["rand", "vi"])) == expected
-    with pytest.raises(cv.InputError, match="same number of nodes"):
-        scores(u, v.take(np.arange(3)), find_indices("rand"))
+def test_an_error_names_the_side_at_fault():
+    with pytest.raises(cv.InputError, match="in 'u': 1 of 4 nodes have no community"):
+        cv.compare([0, 0, 1, None], [0, 1, 1, 1])
+    with pytest.raises(cv.InputError, match="in 'gappy'"):
+        cv.pairwise({"whole": [0, 1, 1, 1], "gappy": [0, 0, 1, None]})
 
 
 @pytest.mark.usefixtures("scratch_registry")

@@ -24,7 +24,7 @@ def seconds(value):
 
 
 @click.command(help=__doc__)
-@click.argument("groups", nargs=-1, type=click.Choice([*GROUPS, "ten_million"]))
+@click.argument("groups", nargs=-1, type=click.Choice([*GROUPS, "costs", "ten_million"]))
 @click.option("--quick", is_flag=True, help="Tiny inputs, just to see that everything runs.")
 def main(groups, quick):
     use_shared_datasets()

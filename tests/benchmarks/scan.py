@@ -78,13 +78,16 @@ def functions(A, labels):
     for name in ("evaluate", "select", "consensus"):
         yield name, partial(getattr(cv, name), A, several)
     yield "estimate", partial(cv.estimate, A, labels, "ZIndex SP", samples=64, seed=0)
-    yield "significance_test", partial(cv.significance_test, A, labels, "Q", samples=3, seed=0, n_jobs=1)
+    if len(labels) <= 11_000:  # Leiden takes minutes to converge on a large random graph.
+        yield "significance_test", partial(cv.significance_test, A, labels, "Q", samples=3, seed=0, n_jobs=1)
+    yield "shuffled labels", partial(cv.significance_test, A, labels, "Q", null="labels", samples=20, seed=0)
     yield "sweep", partial(cv.sweep, A, 3, n_jobs=1)
     for name in COMPARISONS.split():
         yield name, partial(getattr(cv, name), labels, other)
     yield "entropy", partial(cv.entropy, labels)
     yield "graph_adjusted_rand", partial(cv.graph_adjusted_rand, labels, other, graph=A)
-    yield "ARI by triangles", partial(cv.adjusted_rand, labels, other, graph=A, node_weight="triangles")
+    if (A[:100] @ A).multiply(A[:100]).nnz:  # A grid has no triangles.
+        yield "ARI by triangles", partial(cv.adjusted_rand, labels, other, graph=A, node_weight="triangles")
     yield "adjust_for_chance", partial(cv.adjust_for_chance, "jaccard", labels, other, seed=0)
     yield "pairwise", partial(cv.pairwise, several)
     yield "central_partition", partial(cv.central_partition, several)
