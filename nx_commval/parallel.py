@@ -53,8 +53,7 @@ class Workers:
         ``shortcut`` is the advice to give if the tasks turn out to need hours, and ``share`` is their part
         of the work that it would spare.
         """
-        start = time.monotonic()
-        bar = None
+        first_done, bar = 0.0, None
         with ExitStack() as stack:
             results = stack.enter_context(closing(self._run(function, tasks, shared, prefer)))
             for done, result in enumerate(results, 1):
@@ -66,10 +65,12 @@ class Workers:
                     )
                 if bar is not None:
                     bar.update()
-                if shortcut:
-                    self._warn_of_hours(
-                        time.monotonic() - start, share * done / len(tasks), description, shortcut
-                    )
+                # The clock starts after the first task, which may have waited for the compiler.
+                if done == 1:
+                    first_done = time.monotonic()
+                elif shortcut:
+                    elapsed = time.monotonic() - first_done
+                    self._warn_of_hours(elapsed, share * (done - 1) / len(tasks), description, shortcut)
                 yield result
 
     @property
@@ -129,7 +130,7 @@ class Workers:
 
     def _warn_of_hours(self, elapsed: float, share_done: float, description: str, shortcut: str) -> None:
         expected = elapsed / share_done
-        if not self._warned and elapsed > SECONDS_BEFORE_PROGRESS and expected > SECONDS_WORTH_A_WARNING:
+        if not self._warned and elapsed > SECONDS_BEFORE_PROGRESS / 2 and expected > SECONDS_WORTH_A_WARNING:
             self._warned = True
             warnings.warn(
                 f"{description} will take about {expected / 3600:.1f} hours. {shortcut}", stacklevel=2

@@ -1,6 +1,9 @@
 """Shortest-path lengths, a block of whole rows at a time."""
 
 import copy
+from collections.abc import Callable
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
@@ -17,7 +20,7 @@ from nx_commval.proximity.neighbourhoods import Rows
 
 #: The most distances in one block, unless one row is more.
 _BLOCK_ENTRIES = 1 << 24
-_TASK_WORK = 1 << 24
+_TASK_WORK, _CALL_WORK = 1 << 24, 1 << 20
 _LONGEST_EDGE = 1e290
 _BOUNDING_ROUNDS, _BOUNDING_SOURCES = 4, 4
 
@@ -38,6 +41,8 @@ class PathField(Field):
                 f"an edge of length {self._longest:.3g} is too long to add up; rescale the weights"
             )
         self._uniform = self._shortest == self._longest
+        # One call of a kernel cannot be interrupted, so it gets no more than a moment's work.
+        self._searches_at_once = searches.WORD if self._uniform else max(_CALL_WORK // (n + lengths.nnz), 1)
         self.far = Far.flat(n)
         self.work = np.full(n, n + lengths.nnz * (1 / 8 if self._uniform else 4))
         if self._uniform:
@@ -48,16 +53,22 @@ class PathField(Field):
     def completed(self, workers: Workers, most_rows: int | None = None) -> Field:
         if not np.isnan(self._unreachable):
             return self
-        diameter, contenders = self._bound_diameter()
-        rows = contenders[:most_rows].astype(np.int32)
-        # A whole pass is still to come, and costs more for each row than this.
-        share = 1.0 if most_rows else len(rows) / (len(rows) + 2 * len(self.work))
-        step = max(int(_TASK_WORK // self.work[0]), searches.WORD if self._uniform else 1)
-        tasks = [rows[start : start + step] for start in range(0, len(rows), step)]
-        found = workers.map(_farthest, tasks, self, description="SP", shortcut=ESTIMATE_INSTEAD, share=share)
+        diameter, contenders = self._bound_diameter(workers, warn=most_rows is None)
+        step = max(int(_TASK_WORK // self.work[0]), self._searches_at_once)
+        found = self._map(workers, _farthest, contenders[:most_rows], step, warn=most_rows is None)
         field = copy.copy(self)
         field._unreachable = max([diameter, *found]) + self._shortest
         return field
+
+    def _map(self, workers: Workers, search: Callable[..., Any], rows: Ints, step: int, warn: bool) -> Any:
+        """Run searches that a whole pass will follow, and so tell early how long all of it will take."""
+        tasks = [rows[start : start + step].astype(np.int32) for start in range(0, len(rows), step)]
+        now = len(tasks) * step / self._searches_at_once
+        later = len(self.work) / (self.rows_per_block or self._searches_at_once)
+        shortcut = ESTIMATE_INSTEAD if warn else ""
+        return workers.map(
+            search, tasks, self, description="SP", shortcut=shortcut, share=now / (now + later)
+        )
 
     def reader(self) -> Reader:
         return lambda rows: Block.from_dense(rows, self._distances(rows, self._unreachable))
@@ -69,12 +80,15 @@ class PathField(Field):
 
     def _search(self, rows: Ints, distances: Floats) -> float:
         """Return the largest finite distance from these rows, and fill ``distances`` unless it is empty."""
-        if not self._uniform:
-            return searches.dijkstra(self._edges, rows, distances)
-        words = (slice(start, start + searches.WORD) for start in range(0, len(rows), searches.WORD))
-        return max(searches.breadth_first(self._edges, rows[w], self._shortest, distances[w]) for w in words)
+        step = self._searches_at_once
+        parts = (slice(start, start + step) for start in range(0, len(rows), step))
+        if self._uniform:
+            return max(
+                searches.breadth_first(self._edges, rows[p], self._shortest, distances[p]) for p in parts
+            )
+        return max(searches.dijkstra(self._edges, rows[p], distances[p]) for p in parts)
 
-    def _bound_diameter(self) -> tuple[float, Ints]:
+    def _bound_diameter(self, workers: Workers, warn: bool) -> tuple[float, Ints]:
         """Return a finite distance, and the nodes that may have a larger one, the most outlying first.
 
         Searches from central nodes tighten the bounds; those from outlying ones raise the record.
@@ -87,8 +101,9 @@ class PathField(Field):
                 break
             outlying = contenders[:_BOUNDING_SOURCES]
             central = np.argsort(np.where(np.isin(piece, piece[outlying]), lower, np.inf))[:_BOUNDING_SOURCES]
-            sources = np.union1d(outlying, central).astype(np.int32)
-            for distances in self._distances(sources, -np.inf):
+            sources = np.union1d(outlying, central)
+            searched = self._map(workers, _finite_distances, sources, self._searches_at_once, warn)
+            for distances in chain.from_iterable(searched):
                 eccentricity = distances.max()
                 diameter = max(diameter, float(eccentricity))
                 np.minimum(upper, eccentricity + np.abs(distances), out=upper)
@@ -101,3 +116,7 @@ class PathField(Field):
 
 def _farthest(field: PathField, rows: Ints) -> float:
     return field._search(rows, np.empty((0, 0)))
+
+
+def _finite_distances(field: PathField, rows: Ints) -> Floats:
+    return field._distances(rows, -np.inf)

@@ -88,11 +88,11 @@ def test_progress(stream, delay, progress, shown, monkeypatch):
     assert ("BTO" in sys.stderr.getvalue()) == shown
 
 
-def test_hours_of_work_are_announced(monkeypatch):
+def test_hours_of_work_are_announced(monkeypatch, small_blocks):
     monkeypatch.setattr(parallel, "SECONDS_BEFORE_PROGRESS", 0)
     monkeypatch.setattr(parallel, "SECONDS_WORTH_A_WARNING", 0)
     with pytest.warns(UserWarning, match="SP will take about .* hours.*estimate") as caught:
-        cv.zindex(SMALL, TRUTH, proximity="SP")
+        cv.zindex(*graphs.planted(300), proximity="SP")
     assert len(caught) == 1
 
 
