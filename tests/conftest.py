@@ -35,13 +35,14 @@ def scratch_registry(monkeypatch):
 @pytest.fixture
 def small_blocks(monkeypatch):
     """Make small graphs take the paths of large ones: many blocks, many tasks, nothing stored."""
-    from nx_commval.engine import batch, order, scan
+    from nx_commval.engine import batch, opened, order, scan
 
     for module, name, value in (
         (scan, "BLOCK_WORK", 60),
         (scan, "TASK_WORK", 600),
-        (batch, "FEW_PAIRS", 0),
-        (batch, "MOST_STORED_PAIRS", 0),
+        (opened, "FEW_PAIRS", 0),
+        (opened, "MOST_STORED_PAIRS", 0),
+        (batch, "NODES_IN_CACHE", 0),
         (order, "MOST_BINS", 0),
     ):
         monkeypatch.setattr(module, name, value)

@@ -1,38 +1,29 @@
 """Plans the passes over one proximity, so that each serves all the partitions and criteria of a call."""
 
-from collections.abc import Callable, Collection, Hashable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
 
-from nx_commval.arrays import ROUNDING, Floats, Ints, difference
+from nx_commval.arrays import ROUNDING, Floats, Ints, difference, grouped_order
 from nx_commval.engine import centroid_sums, moments, order
 from nx_commval.engine.extremes import PairExtremes
 from nx_commval.engine.linkages import closest_communities
 from nx_commval.engine.node_sums import CommunitySums
+from nx_commval.engine.opened import Opened
 from nx_commval.engine.row_moments import RowPowers
 from nx_commval.engine.scan import Source, scan
 from nx_commval.engine.stack import Cells, Stack
-from nx_commval.engine.stored import DenseRows, StoredSource
 from nx_commval.errors import UndefinedScoreError
 from nx_commval.graph import PreparedGraph
-from nx_commval.parallel import Workers
 from nx_commval.partition import Partition
-from nx_commval.proximity.field import FieldProximity
-from nx_commval.proximity.plugin import field_of
-from nx_commval.registry import ProximityEntry
 
-#: The near field is kept in memory up to this many pairs if it is read in several passes...
-MOST_STORED_PAIRS = 1 << 22
-#: ...and up to this many in any case, since planning anything cleverer would cost more.
-FEW_PAIRS = 1 << 15
 #: With more partitions than this, one pass over half the pairs beats a pass inside each partition.
 _MOST_INSIDE_PASSES = 4
-_LABELS_IN_CACHE = 1 << 18
+#: Up to these, arrays by node and by label stay in the processor's cache whatever the order of reading.
+NODES_IN_CACHE, _LABELS_IN_CACHE = 1 << 14, 1 << 18
 
 _FIRST_PASS = ("together", "node_sums", "extremes")
-_ONE_PASS = {*_FIRST_PASS, "mean", "overall"}
 
 PerPartition = Callable[[Partition], Any]
 
@@ -49,17 +40,9 @@ def why_undefined(graph: PreparedGraph, partition: Partition) -> str | None:
 class Batch:
     """Computes statistics, in closeness, on first use. ``needs`` only says which to compute together."""
 
-    def __init__(
-        self,
-        graph: PreparedGraph,
-        entry: ProximityEntry,
-        workers: Workers,
-        partitions: Sequence[Partition],
-        needs: Collection[str],
-        sampled: int | None,
-    ) -> None:
-        self._graph, self._entry, self._workers = graph, entry, workers
-        self._asked, self._needs, self._sampled = partitions, set(needs), sampled
+    def __init__(self, opened: Opened, partitions: Sequence[Partition]) -> None:
+        self._opened, self._asked = opened, partitions
+        self._graph, self._workers, self._needs = opened.graph, opened.workers, opened.needs
         self.memory: dict[Hashable, Any] = {}
         self._defined: set[Partition] = set()
 
@@ -69,13 +52,6 @@ class Batch:
             self.memory[key] = compute()
         return self.memory[key]
 
-    @cached_property
-    def _lasting(self) -> dict[str, Any]:
-        """What no partition changes. A plugin may have changed by the next call, so it keeps nothing."""
-        if isinstance(self._entry.function, FieldProximity):
-            return self._graph.simple.remember(self._entry, dict)
-        return {}
-
     @property
     def whole(self) -> Partition:
         """The partition with one community."""
@@ -84,49 +60,23 @@ class Batch:
     @property
     def source(self) -> Source:
         """The proximity's blocks."""
-        return self.once("source", self._open)
-
-    def _open(self) -> Source:
-        field = self._lasting.get("field")
-        if field is None:
-            field = field_of(self._entry, self._graph.simple).completed(self._workers, self._sampled)
-        if self._sampled is None:
-            self._lasting["field"] = field
-        source = Source(field, 1.0 if self._entry.kind == "similarity" else -1.0, self._entry.name)
-        pairs = np.minimum(source.field.work, len(source)).sum()
-        limit = FEW_PAIRS if self._needs <= _ONE_PASS else MOST_STORED_PAIRS
-        if self._needs and pairs <= limit and self._workers.client is None:
-            return StoredSource(source, self._workers)
-        return source
-
-    def rows(self, rows: Ints) -> Floats:
-        """Return whole rows."""
-        n = len(self._graph)
-        if not rows.size:
-            return np.empty((0, n))
-        return scan(self.source, [DenseRows(self.source)], self._workers, rows)[0][0].reshape(-1, n)
+        return self._opened.source
 
     def node_sums_of(self, partition: Partition, rows: Ints) -> list[Any]:
         """Return the node sums of just some rows."""
         self.check_defined(partition)
         reducer = CommunitySums(self.source.far, *self._cells((partition,)))
-        return [array.ravel() for array in scan(self.source, [reducer], self._workers, rows)[0][:4]]
+        return [array.ravel() for array in self._opened.reduce(reducer, rows)[:4]]
 
     def row_powers(self, partition: Partition, rows: Ints) -> Floats:
         """Return the sums of powers along some rows."""
         self.check_defined(partition)
-        return scan(self.source, [RowPowers(self.source, partition.labels)], self._workers, rows)[0][0]
+        return self._opened.reduce(RowPowers(self.source, partition.labels), rows)[0]
 
     def highest(self, at_least: float) -> float:
-        """Return the greatest similarity of a pair, or ``at_least``, reading no row that cannot beat it."""
-        bounds = None if self.knows_overall else self.source.field.row_bounds()
-        if bounds is None:
-            return max(at_least, self.overall().highest)
-        unread, count = np.argsort(-bounds), 16
-        while (unread := unread[bounds[unread] > at_least]).size:
-            extremes = scan(self.source, [moments.AllPairs(self.source)], self._workers, unread[:count])[0][2]
-            at_least, unread, count = max(at_least, float(extremes[1])), unread[count:], 4 * count
-        return at_least
+        """Return the greatest similarity of a pair, or ``at_least``."""
+        bounded = None if self.knows_overall else self._opened.highest_by_bounds(at_least)
+        return max(at_least, self.overall().highest) if bounded is None else bounded
 
     def varies(self, some: moments.Moments) -> bool:
         """Tell whether pairs differ by more than rounding. The moments of some nearly always settle it."""
@@ -152,25 +102,21 @@ class Batch:
     @property
     def knows_overall(self) -> bool:
         """Whether `overall` needs no pass."""
-        return "overall" in self._lasting
+        return self._opened.overall is not None
 
     def overall(self) -> moments.Overall:
         """Return the statistics of all pairs."""
         if not self.knows_overall:
             self._first_pass(self._group(None), {"overall"})
-        return self._lasting["overall"]
+        assert self._opened.overall is not None
+        return self._opened.overall
 
     def sums(self) -> tuple[float, float]:
         """Return the sums over pairs i < j and over the diagonal."""
-        if self._closed_sums() is None:
-            overall = self.overall()
-            return overall.moments.mean * overall.moments.pairs, overall.trace
-        return self._lasting["sums"]
-
-    def _closed_sums(self) -> tuple[float, float] | None:
-        if "sums" not in self._lasting and not self.knows_overall:
-            self._lasting["sums"] = self.source.field.sums()
-        return self._lasting.get("sums")
+        if closed := self._opened.closed_sums():
+            return closed
+        overall = self.overall()
+        return overall.moments.mean * overall.moments.pairs, overall.trace
 
     def get(self, statistic: str, partition: Partition, *arguments: Any, key: str = "") -> Any:
         """Return a statistic of one partition, computing it for all that go with it."""
@@ -238,14 +184,19 @@ class Batch:
             reducers["extremes"] = PairExtremes(far, self._stack(group))
         # Each block reads every partition's labels anew, so many labels call for larger blocks.
         many = len(group) > 1 and len(group) * len(source) > _LABELS_IN_CACHE
-        gathered = scan(source, list(reducers.values()), self._workers, block_factor=8 if many else 1)
+        rows = self._row_order(group)
+        gathered = scan(source, list(reducers.values()), self._workers, rows, block_factor=8 if many else 1)
         results = dict(zip(reducers, gathered, strict=True))
         if "overall" in results:
-            self._lasting["overall"] = reducers["overall"].result(source, *results["overall"])
+            self._opened.overall = reducers["overall"].result(source, *results["overall"])
         if "together" in results:
             self._keep_together(source, group, results["together"][0])
         if "node_sums" in results:
-            *by_partition, diagonal, squares = results["node_sums"]
+            *by_row, squares = results["node_sums"]
+            if rows is not None:
+                for array in by_row:
+                    array[..., rows] = array.copy()
+            *by_partition, diagonal = by_row
             self._keep(
                 "node_sums", with_whole, [(*each, diagonal) for each in zip(*by_partition, strict=True)]
             )
@@ -258,20 +209,29 @@ class Batch:
             closest = reducers["extremes"].closest_apart(closest, apart)
             self._keep("extremes", group, zip(closest.tolist(), farthest.tolist(), strict=True))
 
+    def _row_order(self, group: tuple[Partition, ...]) -> Ints | None:
+        """Take rows by community: members have much the same near pairs, which then stay in the cache."""
+        if not group or len(self._graph) <= NODES_IN_CACHE:
+            return None
+        typical = sorted(group, key=lambda each: each.k)[len(group) // 2]
+        return self.once(("order", typical), lambda: grouped_order(typical.labels))
+
     def _may_need_overall(self, wanted: set[str]) -> bool:
         """Criteria that compare single nodes and communities need only the ceiling, which is often known."""
         if not self._needs or not (self._needs | wanted) <= {"node_sums", "extremes", "linkages"}:
             return True
-        if self._entry.kind == "distance":
+        if self._opened.entry.kind == "distance":
             return False
         bounds = self.source.field.row_bounds()
-        return bounds is None or bounds.max() > self._entry.least_ceiling
+        return bounds is None or bounds.max() > self._opened.entry.least_ceiling
 
     def _inside_passes(self, group: tuple[Partition, ...]) -> bool:
         """Visit only the pairs inside communities, if the field can and nothing needs the others."""
         if len(group) > _MOST_INSIDE_PASSES and not self._hubs_dominate(group):
             return False
-        if not self.knows_overall and (self._needs - {"together", "mean"} or self._closed_sums() is None):
+        if not self.knows_overall and (
+            self._needs - {"together", "mean"} or self._opened.closed_sums() is None
+        ):
             return False
         for partition in group:
             field = self.source.field.inside(partition.labels)
@@ -298,7 +258,8 @@ class Batch:
     def _extreme_means(self, group: tuple[Partition, ...]) -> Any:
         counts = np.array([each.pairs_together for each in group])
         half = self.source.of(self.source.field.half())
-        return np.transpose(order.extreme_means(half, self.overall(), counts, self._workers)).tolist()
+        means = order.extreme_means(half, self.overall(), counts, self._workers, self._row_order(group))
+        return np.transpose(means).tolist()
 
     def _linkages(self, group: tuple[Partition, ...]) -> Any:
         return closest_communities(self.source, *self._cells(group), self._workers).tolist()

@@ -47,8 +47,8 @@ def mark_row(block: Block, r: int, marks: Ints) -> int:
     """Give a row's node and its near nodes a mark that only this node uses, and return it."""
     mark = int(block.rows[r]) + 1
     marks[block.rows[r]] = mark
-    for entry in range(block.starts[r], block.stops[r]):
-        marks[block.columns[entry]] = mark
+    for entry in range(np.uint64(block.starts[r]), np.uint64(block.stops[r])):
+        marks[np.uint32(block.columns[entry])] = mark
     return mark
 
 

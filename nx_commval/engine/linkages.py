@@ -108,8 +108,8 @@ def _link(
             p += 1
         labels, first, start = stack.labels[p], stack.first[p], stack.starts[community]
         own, mark = labels[i], mark_row(block, r, marks)
-        for entry in range(block.starts[r], block.stops[r]):
-            m = labels[block.columns[entry]]
+        for entry in range(np.uint64(block.starts[r]), np.uint64(block.stops[r])):
+            m = np.uint32(labels[np.uint32(block.columns[entry])])
             if m == own:
                 continue
             if last_seen[m] <= place:
@@ -118,9 +118,11 @@ def _link(
                     touched[touched[0]] = m
                 last_seen[m] = place + 1
                 leading[m] += leading[m] == place - start
-                j = most_remote_unmarked(stack, first + m, marks, mark)
-                if j >= 0:
-                    farthest[m] = min(farthest[m], far_between(far, i, j))
+                # Under a constant far field, one far pair settles it.
+                if not far.constant or farthest[m] > far.offset:
+                    j = most_remote_unmarked(stack, first + m, marks, mark)
+                    if j >= 0:
+                        farthest[m] = min(farthest[m], far_between(far, i, j))
             sums[m] += excess[entry]
             farthest[m] = min(farthest[m], block.values[entry])
         if place + 1 == stack.starts[community + 1]:

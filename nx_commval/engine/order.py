@@ -40,7 +40,9 @@ class _Kinds(NamedTuple):
     sums_from: Floats
 
 
-def extreme_means(source: Source, overall: Overall, counts: Ints, workers: Workers) -> tuple[Floats, Floats]:
+def extreme_means(
+    source: Source, overall: Overall, counts: Ints, workers: Workers, rows: Ints | None
+) -> tuple[Floats, Floats]:
     """Return, for each count, the mean closeness of that many least close and that many closest pairs."""
     far, pairs = source.far, overall.moments.pairs
     ranks = np.concatenate([counts, pairs - counts]).astype(np.float64)
@@ -59,7 +61,7 @@ def extreme_means(source: Source, overall: Overall, counts: Ints, workers: Worke
     while unsettled.size:
         bins = max(int(min(MOST_BINS, overall.near_pairs)) // len(lows), FEWEST_BINS)
         ranges = _Ranges(lows, highs, bins / (highs - lows), bins)
-        ((totals, extremes),) = scan(source, [_Histogram(source, ranges)], workers)
+        ((totals, extremes),) = scan(source, [_Histogram(source, ranges)], workers, rows)
         if far_pairs:
             _count(_single(far.offset), ranges, far_pairs, source.origin, totals, extremes)
         found = _locate(ranges, _running(totals), extremes, far, kinds, source.origin, ranks[unsettled])

@@ -9,6 +9,7 @@ from nx_commval import registry
 from nx_commval.arrays import Bools, Floats, Ints, difference, signed_sum
 from nx_commval.engine.batch import Batch
 from nx_commval.engine.moments import Moments
+from nx_commval.engine.opened import Opened
 from nx_commval.errors import InputError, PluginError, UndefinedScoreError, check_choice
 from nx_commval.graph import PreparedGraph
 from nx_commval.parallel import Workers
@@ -81,12 +82,13 @@ class Proximity:
                 raise PluginError(f"a criterion needs {need!r}, which is no method of Proximity")
         if "to_centroids" in needs and centroid.name == "medoid":
             needs = {*needs, "node_sums"}
-        self._batch = Batch(graph, entry, workers, partitions, needs, sampled)
+        self._opened = Opened(graph, entry, workers, needs, sampled)
+        self._batch = Batch(self._opened, partitions)
         self._ceiling: float | None = None
 
     def rows(self, rows: Any) -> Floats:
         """Return whole rows, as a dense array."""
-        return self._signed(self._batch.rows(self._numbered(rows)))
+        return self._signed(self._opened.rows(self._numbered(rows)))
 
     def mean(self, *, diagonal: bool = False) -> float:
         """Return the mean over distinct pairs or, with ``diagonal``, over all n² entries."""
