@@ -13,7 +13,7 @@ Diameter = Literal["max", "average", "centroid"]
 
 #: The statistic that each choice starts from, in the order of the labels' digits.
 LINKAGES = {"single": "extremes", "complete": "linkages", "average": "linkages", "centroid": "to_centroids"}
-DIAMETERS = {"max": "extremes", "average": "node_sums", "centroid": "to_centroids"}
+DIAMETERS = {"max": "extremes", "average": "own_sums", "centroid": "to_centroids"}
 
 
 def dunn(
@@ -51,5 +51,5 @@ def _diameter(partition: Partition, proximity: Proximity, diameter: Diameter) ->
     if diameter == "max":
         return proximity.in_form(proximity.extremes(partition).farthest_together)
     has_pairs = partition.sizes > 1
-    sizes, totals = partition.sizes[has_pairs], partition.sum(proximity.node_sums(partition).own)[has_pairs]
+    sizes, totals = partition.sizes[has_pairs], partition.sum(proximity.own_sums(partition))[has_pairs]
     return float(proximity.in_form(totals / (sizes * (sizes - 1))).max())

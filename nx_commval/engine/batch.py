@@ -11,6 +11,7 @@ from nx_commval.engine.extremes import PairExtremes
 from nx_commval.engine.linkages import closest_communities
 from nx_commval.engine.node_sums import CommunitySums
 from nx_commval.engine.opened import Opened
+from nx_commval.engine.own_sums import own_sums
 from nx_commval.engine.row_moments import RowPowers
 from nx_commval.engine.scan import Source, scan
 from nx_commval.engine.stack import Cells, Stack
@@ -24,6 +25,7 @@ _MOST_INSIDE_PASSES = 4
 NODES_IN_CACHE, _LABELS_IN_CACHE = 1 << 14, 1 << 18
 
 _FIRST_PASS = ("together", "node_sums", "extremes")
+_NO_FIRST_PASS = {"own_sums", "to_centroids", "linkages"}
 
 PerPartition = Callable[[Partition], Any]
 
@@ -67,6 +69,19 @@ class Batch:
         self.check_defined(partition)
         reducer = CommunitySums(self.source.far, *self._cells((partition,)))
         return [array.ravel() for array in self._opened.reduce(reducer, rows)[:4]]
+
+    def own_sums(self, partition: Partition) -> Floats:
+        """Return each node's sum to its own community, from the pairs inside if no whole pass is due."""
+
+        def compute() -> Floats:
+            alone = self._needs <= _NO_FIRST_PASS and len(self._group(partition)) <= _MOST_INSIDE_PASSES
+            if alone and not self._may_need_overall(set()):
+                sums = own_sums(self.source, partition, self._workers)
+                if sums is not None:
+                    return sums
+            return self.get_of_any("node_sums", partition)[0]
+
+        return self.once(("own_sums", partition), compute)
 
     def row_powers(self, partition: Partition, rows: Ints) -> Floats:
         """Return the sums of powers along some rows."""
@@ -160,10 +175,9 @@ class Batch:
     def _first_pass(self, group: tuple[Partition, ...], wanted: set[str]) -> None:
         """Gather what is wanted now, and whatever else the call will need from the same blocks."""
         if group and group is self._group(None):
+            needs = {"node_sums" if need == "own_sums" else need for need in self._needs}
             wanted |= {
-                name
-                for name in _FIRST_PASS
-                if name in self._needs and (name, "", group[0]) not in self.memory
+                name for name in _FIRST_PASS if name in needs and (name, "", group[0]) not in self.memory
             }
         if wanted == {"together"} and self._inside_passes(group):
             return
@@ -218,7 +232,7 @@ class Batch:
 
     def _may_need_overall(self, wanted: set[str]) -> bool:
         """Criteria that compare single nodes and communities need only the ceiling, which is often known."""
-        if not self._needs or not (self._needs | wanted) <= {"node_sums", "extremes", "linkages"}:
+        if not self._needs or not (self._needs | wanted) <= {"node_sums", "extremes", *_NO_FIRST_PASS}:
             return True
         if self._opened.entry.kind == "distance":
             return False

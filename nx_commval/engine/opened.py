@@ -20,7 +20,7 @@ MOST_STORED_PAIRS = 1 << 22
 #: ...and up to this many in any case, since planning anything cleverer would cost more.
 FEW_PAIRS = 1 << 15
 
-_ONE_PASS = {"together", "node_sums", "extremes", "mean", "overall"}
+_ONE_PASS = {"together", "node_sums", "own_sums", "extremes", "mean", "overall"}
 
 
 class Opened:

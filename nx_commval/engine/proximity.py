@@ -81,7 +81,7 @@ class Proximity:
             if not hasattr(Proximity, need):
                 raise PluginError(f"a criterion needs {need!r}, which is no method of Proximity")
         if "to_centroids" in needs and centroid.name == "medoid":
-            needs = {*needs, "node_sums"}
+            needs = {*needs, "own_sums"}
         self._opened = Opened(graph, entry, workers, needs, sampled)
         self._batch = Batch(self._opened, partitions)
         self._ceiling: float | None = None
@@ -132,8 +132,8 @@ class Proximity:
         return powers
 
     def own_sums(self, partition: Partition) -> Floats:
-        """Return `node_sums(partition).own`, which exists for any number of communities."""
-        return self._signed(self._batch.get_of_any("node_sums", partition)[0])
+        """Return `node_sums(partition).own`, which may cost less, for any number of communities."""
+        return self._signed(self._batch.own_sums(partition))
 
     def extremes(self, partition: Partition) -> Extremes:
         """Return the closest pair that is apart and the farthest pair that is together."""

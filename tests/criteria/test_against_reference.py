@@ -84,6 +84,23 @@ def test_passes_inside_communities(seed, small_blocks):
         assert_same(cv.evaluate(graph, partitions, labels, n_jobs=1), expected)
 
 
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize(
+    "stems", [["DB", "PBM", "SWC1", "Dunn21"], ["Silhouette"], ["Dunn00"], ["PB"]], ids=str
+)
+def test_criteria_that_spare_passes_when_alone(seed, stems, small_blocks):
+    A = awkward(seed)
+    partitions, labels = (
+        random_labels(len(A), seed, 2),
+        [
+            f"{stem} {name}"
+            for stem in stems
+            for name in PROXIMITIES[seed % 4 :: 4] + ["BTO"] * (seed % 4 > 0)
+        ],
+    )
+    assert_same(cv.evaluate(A, partitions, labels, n_jobs=1), reference.table(A, partitions, labels))
+
+
 def test_far_fields_with_too_many_classes_are_streamed(small_blocks, monkeypatch):
     monkeypatch.setattr(local, "MOST_CLASSES", 1)
     for seed in range(4):
