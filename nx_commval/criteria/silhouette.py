@@ -9,11 +9,10 @@ from nx_commval.engine import Proximity
 from nx_commval.engine.proximity import Form, NodeSums
 from nx_commval.errors import check_choice
 from nx_commval.graph import PreparedGraph
+from nx_commval.jit import kernel
 from nx_commval.partition import Partition
 
 SilhouetteLinkage = Literal["average", "centroid"]
-
-_TINIEST = np.finfo(np.float64).smallest_subnormal
 
 
 def silhouette(graph: PreparedGraph, partition: Partition, proximity: Proximity, **variant: Any) -> float:
@@ -47,12 +46,20 @@ def samples(
     # The plain and the alternative width share these.
     key = "silhouette", partition, linkage, include_self, form
     a, b, counts = proximity.remember(key, compare) if rows is None else compare()
-    if not alternative:
-        # Where both are 0, so is their difference.
-        return (b - a) / np.maximum(np.maximum(np.abs(a), np.abs(b)), _TINIEST) * counts + 0.0
-    if linkage == "centroid":
+    if alternative and linkage == "centroid":
         counts = counts & ~proximity.is_centroid(partition)[chosen]
-    return capped(b, a) * counts + 0.0
+    return _widths(a, b, counts, bool(alternative))
+
+
+@kernel
+def _widths(a: Floats, b: Floats, counts: Bools, alternative: bool) -> Floats:
+    widths = np.zeros(len(a))
+    for i in range(len(a)):
+        if counts[i] and alternative:
+            widths[i] += capped(b[i], a[i])
+        elif counts[i] and a[i] != b[i]:
+            widths[i] = (b[i] - a[i]) / max(abs(a[i]), abs(b[i]))
+    return widths
 
 
 def _to_communities(

@@ -70,7 +70,7 @@ def _common_and_direct(b: Neighbourhoods, pairs: Pairs) -> Floats:
 
 
 def pearson(b: Neighbourhoods, pairs: Pairs) -> Floats:
-    return _correlation(b, pairs, 1 / b.dimension)
+    return _correlation(b, pairs, 1 / b.dimension, normalized=False)
 
 
 def pearson_far(b: Neighbourhoods) -> Far:
@@ -78,7 +78,7 @@ def pearson_far(b: Neighbourhoods) -> Far:
 
 
 def normalized_pearson(b: Neighbourhoods, pairs: Pairs) -> Floats:
-    return _normalized(pearson(b, pairs))
+    return _correlation(b, pairs, 1 / b.dimension, normalized=True)
 
 
 def normalized_pearson_far(b: Neighbourhoods) -> Far:
@@ -86,29 +86,32 @@ def normalized_pearson_far(b: Neighbourhoods) -> Far:
 
 
 def pearson_overlap(b: Neighbourhoods, pairs: Pairs) -> Floats:
-    union = np.add(*pairs.ends(b.size)) - (pairs.unweighted or pairs).common
+    # Open neighbourhoods lack both nodes themselves, unless these are neighbours or one node.
+    union, other = pairs.ends(b.size)
+    union += other
+    union -= (pairs.unweighted or pairs).common
     if not b.closed:
-        # Add both nodes themselves, unless they are neighbours or one node.
-        union = pairs.plus_direct(union + 2, -2)
+        union += 2
+        pairs.plus_direct(union, -2)
         union[pairs.diagonal_at] -= 1
     # The far field is also evaluated for nodes that are too large to be far apart.
-    return _normalized(_correlation(b, pairs, np.minimum(union, len(b.s)) / b.dimension**2))
+    np.minimum(union, len(b.s), out=union)
+    union /= b.dimension**2
+    return _correlation(b, pairs, union, normalized=True)
 
 
-def _normalized(correlation: Floats) -> Floats:
-    return difference(correlation, -1.0, CANCELLATION) / 2
-
-
-def _correlation(b: Neighbourhoods, pairs: Pairs, centring: Floats | float) -> Floats:
-    _correlate(pairs.rows, pairs.indptr, pairs.columns, b.s, b.q, np.atleast_1d(centring), pairs.common)
+def _correlation(b: Neighbourhoods, pairs: Pairs, centring: Floats | float, normalized: bool) -> Floats:
+    places = pairs.rows, pairs.indptr, pairs.columns
+    _correlate(places, b.s, b.q, np.atleast_1d(centring), normalized, pairs.common)
     return pairs.common
 
 
 @kernel
 def _correlate(
-    rows: Ints, indptr: Ints, columns: Ints, s: Floats, q: Floats, centring: Floats, common: Floats
+    places: tuple[Ints, Ints, Ints], s: Floats, q: Floats, centring: Floats, normalized: bool, common: Floats
 ) -> None:
     """As array operations, this one formula would take longer than finding the pairs."""
+    rows, indptr, columns = places
     for r in range(len(rows)):
         s_i, q_i = s[rows[r]], q[rows[r]]
         for entry in range(np.uint64(indptr[r]), np.uint64(indptr[r + 1])):
@@ -116,7 +119,8 @@ def _correlate(
             u = centring[entry] if len(centring) > 1 else centring[0]
             covariance = difference(common[entry], s_i * s[j] * u, CANCELLATION)
             spread = np.sqrt((q_i - s_i * s_i * u) * (q[j] - s[j] * s[j] * u))
-            common[entry] = covariance / spread if spread != 0 else 0.0
+            correlation = covariance / spread if spread != 0 else 0.0
+            common[entry] = difference(correlation, -1.0, CANCELLATION) / 2 if normalized else correlation
 
 
 def icloseness(b: Neighbourhoods, pairs: Pairs) -> Floats:

@@ -168,7 +168,8 @@ def community_table(
     call, partition = Call.of(G, centroid, **options).read_one(parts)
     if not partition.k:
         raise UndefinedScoreError("the partition has no community")
-    figures = Figures(call.graph, partition, call.proximity(proximity, [partition], ["node_sums"]))
+    needs = ["node_sums" if "silhouette" in names else "own_sums"]
+    figures = Figures(call.graph, partition, call.proximity(proximity, [partition], needs))
     values, undefined = {}, []
     for name in names:
         try:
