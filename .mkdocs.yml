@@ -1,6 +1,7 @@
 site_name: nx_commval
 strict: true
 exclude_docs: hooks/
+extra_css: [style.css]
 hooks: [docs/hooks/mathml.py]
 validation:
   omitted_files: warn
@@ -24,6 +25,8 @@ plugins:
           options:
             docstring_style: numpy
             docstring_options: {warn_unknown_params: false, warnings: false}
+            docstring_section_style: list
+            filters: ["!^_"]
             force_inspection: true
             heading_level: 3
             show_root_heading: true

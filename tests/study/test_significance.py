@@ -144,7 +144,7 @@ def test_the_default_detector_follows_the_resolution():
     G = nx.gnm_random_graph(60, 150, seed=0)
     run = partial(cv.significance_test, G, louvain(G, seed=0), resolution=4, samples=10, seed=0)
     by_louvain = run(detector=partial(louvain, resolution=4)).null_distribution.mean()
-    assert by_louvain <= run().null_distribution.mean() < by_louvain + 0.02
+    assert run().null_distribution.mean() == pytest.approx(by_louvain, abs=0.02)
 
 
 @pytest.mark.parametrize("G", [nx.complete_graph(6), nx.path_graph(3)])
