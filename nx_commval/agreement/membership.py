@@ -113,11 +113,10 @@ def read_aligned(
 
     If they come in a mapping, an error names the key of the one at fault.
     """
-    keys = list(partitions) if isinstance(partitions, Mapping) else None
     given = list(partitions.values() if isinstance(partitions, Mapping) else partitions)
     numbered: Any = map(_numbered, given)
-    if keys is not None:
-        numbered = dict(zip(keys, numbered, strict=True))
+    if isinstance(partitions, Mapping):
+        numbered = dict(zip(partitions, numbered, strict=True))
     if overlapping and not any(isinstance(parts, Soft) for parts in given):
         nodes, covers = read_covers(numbered, graph, unassigned)
         return nodes, [_from_cover(cover, nodes, unassigned) for cover in covers]

@@ -53,7 +53,7 @@ def in_own_words(message: str) -> str:
     message = re.sub("|".join([*kept, _KEYWORD]), respell, message)
     for pattern, flag in _FUNCTIONS.items():
         message = re.sub(pattern, flag if flag in flags else f"nx-commval score {flag}", message)
-    return printable(message.replace("ass --column", "ass FILE::COLUMN or --column"))
+    return printable(re.sub(r"(?<=[Pp]ass )--column", "FILE::COLUMN or --column", message))
 
 
 def remark(message: str, *, even_if_quiet: bool = False) -> None:

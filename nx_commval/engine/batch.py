@@ -207,21 +207,24 @@ class Batch:
             self._keep_together(source, group, results["together"][0])
         if "node_sums" in results:
             *by_row, squares = results["node_sums"]
-            if rows is not None:
-                for array in by_row:
-                    array[..., rows] = array.copy()
-            *by_partition, diagonal = by_row
-            self._keep(
-                "node_sums", with_whole, [(*each, diagonal) for each in zip(*by_partition, strict=True)]
-            )
+            own = self._keep_node_sums(with_whole, by_row, rows)
             if "together" in wanted and from_node_sums:
                 sums = np.zeros((2, len(with_whole), 3))
-                sums[0, :, 1], sums[0, :, 2] = by_partition[0].sum(axis=1), squares
+                sums[0, :, 1], sums[0, :, 2] = own.sum(axis=1), squares
                 self._keep_together(source, group, sums[:, : len(group)])
         if "extremes" in results:
             closest, farthest, apart = results["extremes"]
             closest = reducers["extremes"].closest_apart(closest, apart)
             self._keep("extremes", group, zip(closest.tolist(), farthest.tolist(), strict=True))
+
+    def _keep_node_sums(self, group: tuple[Partition, ...], by_row: list[Any], rows: Ints | None) -> Floats:
+        """Put the sums of ``rows`` back in the graph's order, keep them, and return the own sums."""
+        if rows is not None:
+            for array in by_row:
+                array[..., rows] = array.copy()
+        *by_partition, diagonal = by_row
+        self._keep("node_sums", group, [(*each, diagonal) for each in zip(*by_partition, strict=True)])
+        return by_partition[0]
 
     def _row_order(self, group: tuple[Partition, ...]) -> Ints | None:
         """Take rows by community: members have much the same near pairs, which then stay in the cache."""

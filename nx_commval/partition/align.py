@@ -34,12 +34,10 @@ def read_covers(
     If the partitions come in a mapping, an error names the key of the one at fault.
     """
     check_choice("unassigned", unassigned, ("error", "singletons", "drop", "keep"))
-    keys, given = (
-        (list(partitions), partitions.values()) if isinstance(partitions, Mapping) else (None, partitions)
-    )
-    listed = _each(lambda parts: read_form(parts, graph, unassigned == "keep"), keys, given)
+    given = partitions.values() if isinstance(partitions, Mapping) else partitions
+    listed = _each(lambda parts: read_form(parts, graph, unassigned == "keep"), given, partitions)
     nodes = shared_nodes(listed) if graph is None else graph.identities
-    covers = _each(lambda each: Cover(match_rows(each, nodes), each.codes, each.names), keys, listed)
+    covers = _each(lambda each: Cover(match_rows(each, nodes), each.codes, each.names), listed, partitions)
     if graph is None and len(covers) > 1 and len(nodes):
         _check_some_nodes_shared(nodes, covers)
     return nodes, covers
@@ -50,19 +48,19 @@ def read_partitions(
 ) -> tuple[Nodes, list[Partition]]:
     """Read disjoint partitions. Under ``unassigned="drop"`` the rows to leave out hold -1."""
     nodes, covers = read_covers(partitions, graph, unassigned)
-    keys = list(partitions) if isinstance(partitions, Mapping) else None
-    return nodes, _each(lambda cover: _disjoint(cover, nodes, unassigned), keys, covers)
+    return nodes, _each(lambda cover: _disjoint(cover, nodes, unassigned), covers, partitions)
 
 
-def _each(read: Callable[[Any], T], keys: Sequence[Hashable] | None, items: Iterable[Any]) -> list[T]:
+def _each(read: Callable[[Any], T], items: Iterable[Any], partitions: Iterable[Any]) -> list[T]:
+    """Read an item for each partition, and name the one at fault if they came with keys."""
     results: list[T] = []
     try:
         for item in items:
             results.append(read(item))
     except InputError as error:
-        if keys is None:
+        if not isinstance(partitions, Mapping):
             raise
-        raise InputError(f"in {keys[len(results)]!r}: {error}") from None
+        raise InputError(f"in {list(partitions)[len(results)]!r}: {error}") from None
     return results
 
 

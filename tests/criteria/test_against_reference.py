@@ -90,14 +90,9 @@ def test_passes_inside_communities(seed, small_blocks):
 )
 def test_criteria_that_spare_passes_when_alone(seed, stems, small_blocks):
     A = awkward(seed)
-    partitions, labels = (
-        random_labels(len(A), seed, 2),
-        [
-            f"{stem} {name}"
-            for stem in stems
-            for name in PROXIMITIES[seed % 4 :: 4] + ["BTO"] * (seed % 4 > 0)
-        ],
-    )
+    names = dict.fromkeys([*PROXIMITIES[seed % 4 :: 4], "BTO"])
+    partitions = random_labels(len(A), seed, 2)
+    labels = [f"{stem} {name}" for stem in stems for name in names]
     assert_same(cv.evaluate(A, partitions, labels, n_jobs=1), reference.table(A, partitions, labels))
 
 

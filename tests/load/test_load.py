@@ -121,8 +121,11 @@ def test_a_thousand_calls_leak_nothing():
             )
 
     calls(12)
-    # The interpreter's own caches fill to about 100 kB. One array kept by each call would double that.
-    assert traced(lambda: calls(1000))[0] < 200_000
+    tracemalloc.start()
+    calls(1000)  # The interpreter's own caches fill with about 100 kB first.
+    gc.collect()
+    before = tracemalloc.get_traced_memory()[0]
+    assert traced(lambda: calls(1000))[0] - before < 100_000
 
 
 @pytest.mark.parametrize("weighted", [False, True])
