@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from nx_commval.errors import InputError
 from nx_commval.graph.edge_list import bad_value, first_invalid
-from nx_commval.runtime.arrays import ROUNDING, Floats, Ints, offsets
+from nx_commval.runtime.arrays import ROUNDING, Bools, Floats, Ints, offsets
 from nx_commval.runtime.jit import kernel, prefetch
 
 
@@ -160,6 +160,12 @@ def row_of_entry(matrix: csr_array, entry: int) -> int:
 def entry_rows(matrix: csr_array) -> Ints:
     """Return the row of every stored entry."""
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def kept_entries(matrix: csr_array, keep: Bools) -> csr_array:
+    """Return the matrix of some of its entries."""
+    indptr = offsets(keep)[matrix.indptr].astype(matrix.indptr.dtype)
+    return csr_array((matrix.data[keep], matrix.indices[keep], indptr), shape=matrix.shape)
 
 
 def with_values(matrix: csr_array, values: Any) -> csr_array:

@@ -8,11 +8,11 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from nx_commval.errors import InputError
-from nx_commval.graph.matrices import entry_rows, read_only, symmetric_copy
+from nx_commval.graph.matrices import entry_rows, kept_entries, read_only, symmetric_copy
 from nx_commval.graph.nodes import Nodes
 from nx_commval.graph.protocol import columns_of
 from nx_commval.registry import Trait
-from nx_commval.runtime.arrays import Bools, Floats, Ints, offsets
+from nx_commval.runtime.arrays import Bools, Floats, Ints
 
 T = TypeVar("T")
 
@@ -271,19 +271,14 @@ class PreparedGraph:
         return replace(self, adjacency=adjacency, multiplicity=multiplicity, diagonal_in_doubt=False)
 
     def _of_sign(self, sign: int) -> "PreparedGraph":
-        adjacency = _kept(self.adjacency, sign * self.adjacency.data > 0)
+        adjacency = kept_entries(self.adjacency, sign * self.adjacency.data > 0)
         return replace(self, adjacency=abs(adjacency), lengths=None, multiplicity=None)
 
     def _from_side_to_side(self) -> "PreparedGraph":
         assert self.sides is not None
         ties = csr_array(self.adjacency + self.adjacency.T) if self.directed else self.adjacency
-        arcs = _kept(ties, self.sides[ties.indices])
+        arcs = kept_entries(ties, self.sides[ties.indices])
         return replace(self, adjacency=arcs, directed=True, lengths=None, multiplicity=None, sides=None)
-
-
-def _kept(matrix: csr_array, keep: Bools) -> csr_array:
-    indptr = offsets(keep)[matrix.indptr].astype(matrix.indptr.dtype)
-    return csr_array((matrix.data[keep], matrix.indices[keep], indptr), shape=matrix.shape)
 
 
 class _TraitRule(NamedTuple):

@@ -13,6 +13,7 @@ from nx_commval.reporting.text import column_text
 from nx_commval.runtime.arrays import ROUNDING, Floats
 from nx_commval.selection import Selection
 from nx_commval.verdicts.diagnosis import Diagnosis
+from nx_commval.verdicts.examination import ROBUST_COMMUNITY
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -113,6 +114,8 @@ def _remedy(community: Any) -> str:
         return f"Merge it with {community.merge_with}."
     if community.verdict == "none":
         return "Do not interpret it."
+    if community.robustness >= ROBUST_COMMUNITY:
+        return "Treat it as part of a continuum."
     return "Rely only on its surest nodes."
 
 

@@ -11,7 +11,7 @@ from nx_commval.graph import Nodes
 from nx_commval.partition import Partition
 from nx_commval.runtime.checks import Seed, whole_seed
 from nx_commval.scoring.call import Call, Options, documented
-from nx_commval.verdicts.examination import ROBUST_COMMUNITY, Examiner, Verdict, rejoined_with, verdicts_of
+from nx_commval.verdicts.examination import ROBUST_COMMUNITY, Examiner, Verdict, rejoined_with
 from nx_commval.verdicts.min_cuts import min_cuts
 from nx_commval.verdicts.robustness import by_member
 
@@ -26,7 +26,8 @@ class Diagnosis:
     Attributes
     ----------
     verdict : {"solid", "weak", "none"}
-        "none" is no better than chance, "weak" is better but not robust, and "solid" is both.
+        "none" is no better than chance. "weak" is better, but some of its borders are arbitrary. "solid" is
+        better, and has natural borders.
     reason : str
         The verdict in words.
     robustness : float
@@ -62,7 +63,8 @@ def diagnose(G: Any, parts: Any, *, seed: Seed = 0, **options: Unpack[Options]) 
     It asks two things. Is it better than what a search finds in random graphs with the same degrees and
     strengths? And is it robust: does it come back when the weights are perturbed and communities are
     found again at its scale? That takes a robustness of 0.8 for the whole, and of 0.85 for a community.
-    Cuts through a lattice pass only the first test.
+    Where the graph is a continuum, as a lattice or a graph of nearest neighbours is, a solid border must also
+    lie in a valley: it weighs at most half as much as a cut through the community's middle.
 
     Parameters
     ----------
@@ -110,9 +112,9 @@ def diagnosis_by(examiner: Examiner, partition: Partition, nodes: Nodes) -> Diag
     graph, partition = examiner.runner.graph, examiner.runner.arranged(partition)
     finding = examiner.whole(partition)
     step, runs, _ = finding.recovery
-    robust, pvalues = examiner.replicas.by_community(partition, step), examiner.baseline.pvalues(partition)
-    # Of a whole that is chance, a community that is not robust either is one of the test's errors.
-    verdicts = np.full(partition.k, "none") if finding.verdict == "none" else verdicts_of(pvalues, robust)
+    verdicts, robust, pvalues = examiner.each(partition, step)
+    if finding.verdict == "none":  # Then a community that is not robust either is one of the test's errors.
+        verdicts = np.full(partition.k, "none")
     partners = np.where(robust < ROBUST_COMMUNITY, rejoined_with(graph, partition, runs), -1)
     index, names = partition.index(), [*partition.names, None]
     communities = pd.DataFrame(

@@ -1,4 +1,4 @@
-"""Reaches verdicts: better than chance or not, and robust or not."""
+"""Reaches verdicts: better than chance or not, and with natural borders or not."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -16,7 +16,8 @@ from nx_commval.search.climbing import workers_for
 from nx_commval.search.runs import Runner
 from nx_commval.verdicts.baseline import Baseline
 from nx_commval.verdicts.correlations import is_like_noise
-from nx_commval.verdicts.robustness import Recovery, Replicas
+from nx_commval.verdicts.robustness import Recovery, Replicas, resolution_of
+from nx_commval.verdicts.valleys import Valleys, valleys
 
 Verdict = Literal["none", "weak", "solid"]
 
@@ -46,11 +47,25 @@ class Finding(NamedTuple):
         robust = f"when the graph is perturbed (robustness {self.recovery.robustness:.2f})"
         if self.verdict == "solid":
             return f"Solid: {subject} {self.evidence}, and comes back {robust}."
+        if self.recovery.robustness >= ROBUST_WHOLE:
+            return (
+                f"Weak: {subject} {self.evidence}, and comes back {robust}, but it cuts through a continuum "
+                "that may be all one group. The graph is hardly thinner at its borders than inside its "
+                "communities."
+            )
         return (
             f"Weak: {subject} {self.evidence}, but comes back only in part {robust}. "
             "Some of its borders are arbitrary, like cuts at the wrong scale, or through a continuum that "
             "is all one group."
         )
+
+
+class Findings(NamedTuple):
+    """The verdict on each community, and its grounds."""
+
+    verdicts: np.ndarray
+    robustness: Floats
+    pvalues: Floats
 
 
 @dataclass(frozen=True)
@@ -72,29 +87,35 @@ class Examiner:
 
     def whole(self, partition: Partition) -> Finding:
         """Judge a partition. Random graphs are drawn only if the description length leaves a doubt."""
-        recovery, rivals = (
-            self.replicas.recovery(partition),
-            "random graphs with the same degrees and strengths",
-        )
+        recovery = self.replicas.recovery(partition)
+        is_real, evidence = self._against_chance(partition, recovery.step)
+        if not is_real:
+            return Finding("none", evidence, recovery)
+        is_solid = recovery.robustness >= ROBUST_WHOLE and self._valleys(partition, recovery.step).of_whole
+        return Finding("solid" if is_solid else "weak", evidence, recovery)
+
+    def each(self, partition: Partition, step: int) -> Findings:
+        """Judge each community of a partition that has this scale."""
+        robust, pvalues = self.replicas.by_community(partition, step), self.baseline.pvalues(partition)
+        is_real, is_solid = pvalues <= LEVEL_OF_COMMUNITY, robust >= ROBUST_COMMUNITY
+        if (is_real & is_solid).any():
+            is_solid &= self._valleys(partition, step).of_community
+        return Findings(np.where(is_real, np.where(is_solid, "solid", "weak"), "none"), robust, pvalues)
+
+    def _against_chance(self, partition: Partition, step: int) -> tuple[bool, str]:
+        rivals = "random graphs with the same degrees and strengths"
         if self.is_noise:
-            return Finding("none", "is found among correlations that are no different from noise", recovery)
-        verdict: Verdict = "solid" if recovery.robustness >= ROBUST_WHOLE else "weak"
+            return False, "is found among correlations that are no different from noise"
         if saved := _nats_saved(self.runner.graph, partition):
-            evidence = f"is better than chance (it shortens the graph's description by {saved:,.0f} nats)"
-            return Finding(verdict, evidence, recovery)
+            return True, f"is better than chance (it shortens the graph's description by {saved:,.0f} nats)"
         if self.baseline.pvalue(partition) <= LEVEL_OF_WHOLE:
-            return Finding(verdict, f"is better than what is found in {rivals}", recovery)
-        robust = self.replicas.by_community(partition, recovery.step)
-        if "solid" in verdicts_of(self.baseline.pvalues(partition), robust):
-            return Finding(verdict, f"has a community that is better than any in {rivals}", recovery)
-        return Finding("none", f"is no better than what is found in {rivals}", recovery)
+            return True, f"is better than what is found in {rivals}"
+        if "solid" in self.each(partition, step).verdicts:
+            return True, f"has a community that is better than any in {rivals}"
+        return False, f"is no better than what is found in {rivals}"
 
-
-def verdicts_of(pvalues: Floats, robust: Floats) -> np.ndarray:
-    """Return the verdict on each community."""
-    return np.where(
-        pvalues > LEVEL_OF_COMMUNITY, "none", np.where(robust >= ROBUST_COMMUNITY, "solid", "weak")
-    )
+    def _valleys(self, partition: Partition, step: int) -> Valleys:
+        return valleys(self.runner, partition, resolution_of(step), self.replicas.seed)
 
 
 def _nats_saved(graph: PreparedGraph, partition: Partition) -> float:

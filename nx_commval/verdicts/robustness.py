@@ -124,6 +124,11 @@ def step_of(resolution: float) -> int:
     return round(log2(resolution) * _STEPS_PER_DOUBLING)
 
 
+def resolution_of(step: int) -> float:
+    """Return the resolution of a step."""
+    return 2 ** (step / _STEPS_PER_DOUBLING)
+
+
 def _run_perturbed(graph: PreparedGraph, seed: int, task: tuple[int, int]) -> Partition:
     step, copy = task
     rng = np.random.default_rng([seed, abs(step), step < 0, copy])
@@ -132,7 +137,7 @@ def _run_perturbed(graph: PreparedGraph, seed: int, task: tuple[int, int]) -> Pa
     weights *= factors.take(adjacency.indices)
     weights *= adjacency.data
     perturbed = replace(graph, adjacency=with_values(adjacency, weights))
-    return run_once(perturbed, 2 ** (step / _STEPS_PER_DOUBLING), rng)
+    return run_once(perturbed, resolution_of(step), rng)
 
 
 def by_member(partition: Partition, runs: Sequence[Partition]) -> Floats:

@@ -24,6 +24,14 @@ def blob(n, dimensions):
     return nx.Graph(graphs.nearest_neighbours(n, clusters=1, dimensions=dimensions)[0])
 
 
+def shared_neighbours(points, k=15):
+    """Return the graph that Seurat makes: Jaccard indices of the nearest neighbours."""
+    near = np.square(points[:, None] - points).sum(axis=2).argsort(axis=1).argsort(axis=1) <= k
+    shared = near.astype(float) @ near.T
+    jaccard = np.triu(shared / (2 * (k + 1) - shared), 1)
+    return nx.Graph(jaccard * (jaccard > 1 / 15))
+
+
 def noise_correlations():
     matrix = np.corrcoef(np.random.default_rng(0).normal(size=(80, 30))).clip(0)
     return nx.Graph(np.triu(matrix, 1))
@@ -59,6 +67,27 @@ def test_random_graphs_have_nothing(name):
 def test_cuts_through_a_continuum_are_weak(name):
     G = CONTINUOUS[name]()
     assert cv.diagnose(G, louvain(G)).verdict == cv.select(G, criteria=[]).verdict == "weak"
+
+
+@pytest.mark.parametrize("stretch", [1, 5])
+def test_robust_cuts_through_one_blob_are_not_solid(stretch):
+    clouds = np.random.default_rng(0).normal(size=(6, 200, 2)) * [stretch, 1]
+    found = [cv.diagnose(G, louvain(G)) for G in map(shared_neighbours, clouds)]
+    assert {each.verdict for each in found} == {"weak"}
+    robust = [each for each in found if each.robustness > 0.8]
+    assert len(robust) >= 2
+    assert all("hardly thinner at its borders" in each.reason for each in robust)
+    assert not any("solid" in set(each.communities["verdict"]) for each in found)
+
+
+@pytest.mark.parametrize("scale", [1, 1e-150, 1e150])
+def test_blobs_that_touch_are_solid_even_with_stray_nodes(scale):
+    rng, truth = np.random.default_rng(0), np.arange(450) // 150
+    G = shared_neighbours(np.array([[0, 0], [5, 0], [2.5, 4.3]])[truth] + rng.normal(size=(450, 2)))
+    assert nx.is_connected(G)
+    labels = np.where(np.arange(450) % 50, truth, (truth + 1) % 3)
+    found = cv.diagnose(nx.to_scipy_sparse_array(G) * scale, labels)
+    assert (found.verdict, set(found.communities["verdict"])) == ("solid", {"solid"})
 
 
 @needs_shared
