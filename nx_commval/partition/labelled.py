@@ -34,11 +34,13 @@ class Partition:
         """Make a partition from small integers that index ``names``; -1 is no community, and gaps close."""
         codes = np.array(codes, np.int32)  # A copy, so that later edits to the caller's array stay out.
         sizes = tally(codes)
+        is_counted = names is None
         names = range(len(sizes)) if names is None else names[: len(sizes)]
         if not sizes.all():
             used = np.flatnonzero(sizes)
             renumbered = np.append(np.cumsum(sizes > 0, dtype=np.int32) - 1, np.int32(-1))
-            codes, sizes, names = renumbered[codes], sizes[used], [names[code] for code in used.tolist()]
+            codes, sizes = renumbered.take(codes), sizes[used]
+            names = used.tolist() if is_counted else [names[code] for code in used.tolist()]
         return cls(codes, sizes, names)
 
     @property

@@ -1,6 +1,8 @@
 """Leiden's partitions over a range of resolutions."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
@@ -14,14 +16,14 @@ from nx_commval.runtime.parallel import Workers
 from nx_commval.scoring.call import Call, Options, documented
 from nx_commval.search.climbing import workers_for
 from nx_commval.search.leiden import leiden
-from nx_commval.search.runs import Runner
+from nx_commval.search.runs import Runner, band_of, run_band
 
 if TYPE_CHECKING:
     import pandas as pd
 
 RESOLUTIONS = 30
 #: The resolutions at which the ends of the range are looked for.
-_DOWNWARDS, _UPWARDS = 0.5 ** np.arange(1, 30), 10.0 ** np.arange(1, 9)
+_DOWNWARDS, _UPWARDS = 0.5 ** np.arange(1, 30), 10.0 ** np.arange(10).reshape(-1, 2)
 #: At the low end, one community has this share of the largest component.
 _MERGED = 0.95
 
@@ -96,18 +98,40 @@ def run_sweep(
 ) -> dict[Run, Partition]:
     """Return the runs on the runner's rows, from the least resolution."""
     if isinstance(resolutions, int):
-        resolutions = _spaced(*_fitted_range(runner, seed), resolutions)
+        resolutions = _spaced(*_fitted_range(runner, workers, seed), resolutions)
     runs = [Run(value, seed + repeat) for value in resolutions for repeat in range(repeats)]
-    return dict(zip(runs, workers.map(_run, runs, runner, description="sweep"), strict=True))
+    bands = defaultdict(list)
+    for run in runs:
+        bands[band_of(runner.graph, run.resolution), run.seed].append(run)
+    found = workers.map(_run_band, list(bands.values()), runner, description="sweep")
+    by_run = dict(zip(chain(*bands.values()), chain(*found), strict=True))
+    return {run: by_run[run] for run in runs}
 
 
-def _run(runner: Runner, run: Run) -> Partition:
-    return runner.at(run.resolution, np.random.default_rng(run.seed))
+def _run_band(runner: Runner, runs: list[Run]) -> list[Partition]:
+    rng = np.random.default_rng(runs[0].seed)
+    return run_band(runner.graph, runner.problem_at, [run.resolution for run in runs], rng)
 
 
-def _fitted_range(runner: Runner, seed: int) -> tuple[float, float]:
-    plain = _run(runner, Run(1.0, seed))
-    return _least_resolution(runner, plain, seed), _greatest_resolution(runner, plain, seed)
+def _run(runner: Runner, seed: int, resolution: float) -> Partition:
+    return runner.at(resolution, np.random.default_rng(seed))
+
+
+def _fitted_range(runner: Runner, workers: Workers, seed: int) -> tuple[float, float]:
+    # Two at a time: how many will be needed is not known.
+    batches = (workers.map(_run, pair, runner, seed, description="range") for pair in _UPWARDS.tolist())
+    found = chain.from_iterable(map(list, batches))
+    plain = next(found)
+    half = max(terms_of(runner.graph, plain).modularity, 0) / 2
+
+    def is_halved(partition: Partition) -> bool:
+        return terms_of(runner.graph, partition).modularity <= half
+
+    halved = (each for each, run in zip(_UPWARDS.ravel()[1:], found, strict=True) if is_halved(run))
+    high = float(next(halved, _UPWARDS.max()))
+    lower = run_sweep(runner, workers, seed, (high / 10 ** np.array([0.75, 0.5, 0.25])).tolist())
+    high = next((run.resolution for run, partition in lower.items() if is_halved(partition)), high)
+    return _least_resolution(runner, plain, seed), high
 
 
 def _least_resolution(runner: Runner, plain: Partition, seed: int) -> float:
@@ -124,18 +148,6 @@ def _least_resolution(runner: Runner, plain: Partition, seed: int) -> float:
     volume = volume * (components.labels == components.sum(volume).argmax())
     low = (each for each in _DOWNWARDS.tolist() if merged(each).sum(volume).max() >= _MERGED * volume.sum())
     return next(low, _DOWNWARDS[-1])
-
-
-def _greatest_resolution(runner: Runner, plain: Partition, seed: int) -> float:
-    half = max(terms_of(runner.graph, plain).modularity, 0) / 2
-
-    def is_halved(resolution: float) -> bool:
-        return terms_of(runner.graph, _run(runner, Run(resolution, seed))).modularity <= half
-
-    high = next(filter(is_halved, _UPWARDS.tolist()), _UPWARDS[-1])
-    for factor in (10**0.5, 10**0.25):
-        high = high / factor if is_halved(high / factor) else high
-    return high
 
 
 def _spaced(low: float, high: float, count: int) -> list[float]:

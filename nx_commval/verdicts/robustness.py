@@ -1,5 +1,6 @@
 """How much of a partition comes back when the graph is perturbed, and communities are found again."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -17,7 +18,8 @@ from nx_commval.graph.matrices import with_values
 from nx_commval.partition import Partition
 from nx_commval.runtime.arrays import ROUNDING, Floats, divide
 from nx_commval.runtime.parallel import Workers
-from nx_commval.search.runs import run_once
+from nx_commval.search.objectives import by_resolution
+from nx_commval.search.runs import band_of, run_band
 
 #: Each node multiplies the weights of its edges by a Gamma variate of this shape. Like drawing the nodes
 #: again, that moves a border that only a chance gap holds in place; noise on single edges would not.
@@ -60,9 +62,14 @@ class Replicas:
     def at(self, steps: Iterable[int], copies: int) -> list[Partition]:
         """Return the first runs at each of these steps."""
         wanted = list(product(steps, range(copies)))
-        missing = [key for key in dict.fromkeys(wanted) if key not in self._runs]
-        found = self.workers.map(_run_perturbed, missing, self.graph, self.seed, description="perturbed runs")
-        self._runs.update(zip(missing, found, strict=True))
+        bands = defaultdict(list)
+        for step, copy in dict.fromkeys(wanted):
+            if (step, copy) not in self._runs:
+                bands[step_of(band_of(self.graph, resolution_of(step))), copy].append(step)
+        tasks = list(bands.items())
+        found = self.workers.map(_run_perturbed, tasks, self.graph, self.seed, description="perturbed runs")
+        for ((_, copy), within), runs in zip(tasks, found, strict=True):
+            self._runs.update(zip(product(within, [copy]), runs, strict=True))
         return [self._runs[key] for key in wanted]
 
     def best_step(self, partition: Partition, step: int, copies: int) -> tuple[int, float]:
@@ -129,15 +136,17 @@ def resolution_of(step: int) -> float:
     return 2 ** (step / _STEPS_PER_DOUBLING)
 
 
-def _run_perturbed(graph: PreparedGraph, seed: int, task: tuple[int, int]) -> Partition:
-    step, copy = task
-    rng = np.random.default_rng([seed, abs(step), step < 0, copy])
+def _run_perturbed(
+    graph: PreparedGraph, seed: int, task: tuple[tuple[int, int], list[int]]
+) -> list[Partition]:
+    (band, copy), steps = task
+    rng = np.random.default_rng([seed, abs(band), band < 0, copy])
     factors, adjacency = rng.gamma(SHAPE, 1 / SHAPE, len(graph)), graph.adjacency
     weights = np.repeat(factors, np.diff(adjacency.indptr))
     weights *= factors.take(adjacency.indices)
     weights *= adjacency.data
     perturbed = replace(graph, adjacency=with_values(adjacency, weights))
-    return run_once(perturbed, resolution_of(step), rng)
+    return run_band(graph, by_resolution(perturbed), list(map(resolution_of, steps)), rng)
 
 
 def by_member(partition: Partition, runs: Sequence[Partition]) -> Floats:

@@ -6,6 +6,7 @@ import pytest
 
 import nx_commval as cv
 from nx_commval.errors import InputError, UndefinedScoreError
+from tests.benchmarks import graphs
 
 
 def as_dicts(runs):
@@ -62,3 +63,16 @@ def test_bad_options_are_named(options):
 def test_no_edge():
     with pytest.raises(UndefinedScoreError, match="no edge"):
         cv.sweep(nx.empty_graph(3))
+
+
+def test_a_run_on_a_large_graph_does_not_depend_on_the_others():
+    adjacency, _ = graphs.planted(20_000)
+    runs = cv.sweep(adjacency, [0, 1.5, 3, 8, 9, 1e9], repeats=2)
+    assert [run.resolution for run in runs][::2] == [0, 1.5, 3, 8, 9, 1e9]
+    assert runs[1e9, 0].nunique() == 20_000
+    assert cv.sweep(adjacency, [3], seed=1, n_jobs=1)[3, 1].equals(runs[3, 1])
+    found, peer = (
+        cv.modularity(adjacency, each)
+        for each in (cv.sweep(adjacency, [1.01])[1.01, 0], graphs.leiden(adjacency))
+    )
+    assert found > peer - 0.002
