@@ -47,5 +47,6 @@ def small_blocks(monkeypatch):
         (store, "MOST_STORED_PAIRS", 0),
         (stack, "NODES_IN_CACHE", 0),
         (extreme_means, "MOST_BINS", 0),
+        (extreme_means, "_ROWS_TO_GUESS_FROM", 2),
     ):
         monkeypatch.setattr(module, name, value)

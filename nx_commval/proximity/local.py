@@ -11,7 +11,7 @@ import numpy as np
 from nx_commval.proximity.far import Far
 from nx_commval.proximity.field import Block, Field, Reader
 from nx_commval.proximity.halves import NO_HALF, Half
-from nx_commval.proximity.neighbourhoods import Neighbourhoods, Rows
+from nx_commval.proximity.neighbourhoods import Neighbourhoods
 from nx_commval.proximity.products import Multiplier, Pairs
 from nx_commval.runtime.arrays import Floats, Ints, grouped_order, offsets
 
@@ -71,7 +71,9 @@ class LocalField(Field):
         """Return a function from rows to their near pairs."""
         left, right = b.rows, b.transposed_rows
         if not self.formula.two_hops:
-            right = Rows(right.indptr, right.columns[:0], right.values[:0])
+            right = right._replace(columns=right.columns[:0])
+        if b.unit:
+            right = right._replace(values=right.values[:0])
         multiplier = Multiplier(right, self.formula.minimum, self._half)
         return lambda rows: multiplier.pairs(rows, left, rows, self.work[rows])
 

@@ -35,7 +35,7 @@ def cell_steps(b: Neighbourhoods, k: int) -> float:
     return float(b.size @ np.minimum(b.size, k))
 
 
-def sums_by_node(b: Neighbourhoods, partition: Partition, workers: Workers) -> tuple[Floats, Floats, Ints]:
+def sums_by_node(b: Neighbourhoods, workers: Workers, partition: Partition) -> tuple[Floats, Floats, Ints]:
     """Return each node's sum over its own community, its greatest mean over another, and which that is."""
     by_community = grouped_order(partition.labels)
     order = by_community[grouped_order(b.size[by_community].astype(np.int32))]
@@ -98,20 +98,21 @@ def _pass(
     matrix: Rows, inverse: Floats, labels: Ints, shares: Floats, nodes: Ints, cells: _Tallies, results: Floats
 ) -> None:
     (indptr, columns, _), (centres, ahead, past) = matrix, cells
-    sums, touched = np.zeros(len(shares)), np.empty(len(shares) + 1, np.uint32)
+    sums, touched, last = np.zeros(len(shares)), np.empty(len(shares) + 1, np.uint32), len(nodes) - 1
     for place in range(len(nodes)):
         # Nodes of one degree are far apart in memory, so what later ones will read is fetched in stages.
-        node, soon, later = (
-            nodes[place],
-            nodes[min(place + 1, len(nodes) - 1)],
-            nodes[min(place + 3, len(nodes) - 1)],
-        )
-        prefetch(columns, indptr[nodes[min(place + 6, len(nodes) - 1)]])
+        node, soon, later = nodes[place], nodes[min(place + 1, last)], nodes[min(place + 3, last)]
+        far = nodes[min(place + 7, last)]
+        prefetch(indptr, nodes[min(place + 12, last)])
+        prefetch(columns, indptr[far])
+        prefetch(columns, indptr[far + 1] - 1)
+        prefetch(labels, far)
+        prefetch(inverse, far)
         for entry in range(np.uint64(indptr[later]), np.uint64(indptr[later + 1])):
             prefetch(centres, columns[entry])
         for entry in range(np.uint64(indptr[soon]), np.uint64(indptr[soon + 1])):
             first = centres[np.uint32(columns[entry]), 0]
-            for line in (0, 4, 8):
+            for line in range(0, 20, 4):
                 prefetch(past, first + line)
         own, divisor, own_sum, count = labels[node], inverse[node], 0.0, np.uint64(0)
         sums[own] = 1.0  # So that it is never listed.
@@ -131,7 +132,8 @@ def _pass(
             own_sum += ahead[own_cell, 1] * divisor + past[own_cell, 1] + tie * (label == own)
             past[own_cell, 1] += divisor
         best, nearest, sums[own] = 0.0, np.uint32(own == 0), 0.0
-        for other in touched[:count]:
+        for index in range(count):
+            other = touched[index]
             if sums[other] * shares[other] > best:
                 best, nearest = sums[other] * shares[other], other
             sums[other] = 0.0

@@ -14,7 +14,7 @@ from nx_commval.runtime.arrays import Floats, Ints, divide, tally
 from nx_commval.runtime.jit import helper, kernel, prefetch
 from nx_commval.runtime.parallel import Workers
 
-_STEPS_IN_TASK = 1 << 23
+_STEPS_IN_TASK, _NODES_WORTH_FETCHING = 1 << 22, 1 << 18
 
 
 def cycle_steps(b: Neighbourhoods) -> float:
@@ -29,16 +29,16 @@ def overlap_sums(b: Neighbourhoods, labels: Ints, workers: Workers) -> Floats:
     """Return a row of the two sums over all pairs, and then one over the pairs inside each labelling."""
     order = b.by_degree
     rows, inverse = b.renumbered(order).rows, divide(1, b.size[order])
-    labels = np.vstack([np.zeros(len(order), np.uint32), labels[:, order].astype(np.uint32)])
-    count = 1 + int(cycle_steps(b) * len(labels) / max(_STEPS_IN_TASK, 8 * len(order)))
+    labels = labels.take(order, axis=1).astype(np.uint32)
+    count = 1 + int(cycle_steps(b) * (1 + len(labels)) / max(_STEPS_IN_TASK, 8 * len(order)))
     bounds = np.searchsorted(rows.indptr, np.linspace(0, rows.indptr[-1], count + 1))
     tasks = list(pairwise(np.unique(bounds).tolist()))
     return np.sum(list(workers.map(_task, tasks, rows, inverse, labels, description="TO")), axis=0)
 
 
 def _task(rows: Rows, inverse: Floats, labels: Ints, bounds: tuple[int, int]) -> Floats:
-    sums, n = np.zeros((len(labels), 2)), len(inverse)
-    paths, scratch = np.zeros((len(labels), n), np.int32), np.zeros((5, n + 1), np.int32)
+    sums, n = np.zeros((1 + len(labels), 2)), len(inverse)
+    paths, scratch = np.zeros((len(sums), n), np.int32), np.zeros((5, n + 1), np.int32)
     _add_cycles(rows.indptr, rows.columns, inverse, labels, bounds, paths, scratch, sums)
     return sums
 
@@ -65,6 +65,19 @@ def counted(stamp: int, zero: int) -> int:
     return stamp - zero if stamp > zero else 0
 
 
+@helper
+def _across(paths: int, inverse: float) -> float:
+    """Return what the cycles between ``top`` and the node opposite add to the sum of squares."""
+    return paths * (paths - 1.0) * inverse * inverse
+
+
+@helper
+def _around(earlier: int, is_tie: bool | np.bool_, paths: int, inverse: float) -> tuple[float, float]:
+    """Return what a neighbour of ``top`` adds to both sums, paired with it and with earlier neighbours."""
+    wedges = earlier + int(is_tie)
+    return wedges * inverse, (wedges + 2 * int(is_tie) * paths) * inverse * inverse
+
+
 @kernel
 def _add_cycles(
     indptr: Ints,
@@ -78,37 +91,56 @@ def _add_cycles(
 ) -> None:
     """Nodes are numbered from the greatest degree, so the later of a pair is the lesser."""
     twice, unused, members, head, following = scratch[0], scratch[1], scratch[2], scratch[3], scratch[4]
-    zero = 0
+    zero, last = 0, np.uint64(len(columns) - 1)
     for top in range(bounds[0], bounds[1]):
-        for entry in range(indptr[top + 1], indptr[top + 2] if top + 3 < len(indptr) else 0):
-            prefetch(columns, indptr[columns[entry] + 1] - 1)
-            prefetch(inverse, columns[entry])
-        row, below, found, squares = columns[indptr[top] : indptr[top + 1]], 0, 0, 0.0
-        for u in row:
+        row, below, found = columns[indptr[top] : indptr[top + 1]], 0, 0
+        total = squares = 0.0
+        for entry in range(np.uint64(indptr[top]), np.uint64(indptr[top + 1])):
+            # A middle node needs its place in the matrix, then its row, then its neighbours' counts.
+            late = np.uint32(columns[min(entry + np.uint64(24), last)])
+            soon = np.uint32(columns[min(entry + np.uint64(12), last)])
+            prefetch(indptr, late)
+            prefetch(inverse, late)
+            prefetch(paths[0], late)
+            prefetch(columns, indptr[soon + 1] - 1)
+            prefetch(columns, indptr[soon + 1] - 12)
+            next_ = np.uint32(columns[min(entry + np.uint64(3), last)])
+            if len(inverse) > _NODES_WORTH_FETCHING and next_ > top:
+                for onward in range(np.uint64(indptr[next_]), np.uint64(indptr[next_ + 1])):
+                    prefetch(paths[0], columns[onward])
+            u = np.uint32(columns[entry])
             if u < top:
                 below += 1
                 continue
             closed, found = _walk(columns[: indptr[u + 1]], top, paths[0], zero, twice, found)
             squares += 2 * (closed + counted(paths[0, u], zero)) * inverse[u] * inverse[u]
-        for p in range(len(labels)):
-            label, total, squares = labels[p], 0.0, squares * (p == 0)
+        for place in range(found):
+            end = np.uint32(twice[place])
+            squares += _across(counted(paths[0, end], zero), inverse[end])
+        for place in range(len(row)):
+            u = np.uint32(row[place])
+            first, second = _around(place, u > top, counted(paths[0, u], zero), inverse[u])
+            total, squares = total + first, squares + second
+        sums[0, 0] += total
+        sums[0, 1] += squares
+
+        for p in range(1, len(sums)):
+            label, total, squares = labels[p - 1], 0.0, 0.0
             for end in twice[:found]:
-                count = counted(paths[0, end], zero) * (label[end] == label[top])
-                squares += count * (count - 1) * inverse[end] * inverse[end]
+                squares += _across(counted(paths[0, end], zero) * (label[end] == label[top]), inverse[end])
             for u in row:
                 own, is_tie = label[u], (u > top) & (label[u] == label[top])
-                wedges, triangles = members[own] + is_tie, is_tie * counted(paths[0, u], zero)
-                total += wedges * inverse[u]
-                squares += (wedges + 2 * triangles) * inverse[u] * inverse[u]
+                first, second = _around(members[own], is_tie, counted(paths[0, u], zero), inverse[u])
+                total, squares = total + first, squares + second
                 members[own] += 1
             # Chain the lower neighbours of each label, from 1 on. Two of a chain are a diagonal that counts.
             for place in range(len(row), 0, -1):
                 own = label[row[place - 1]]
                 members[own] = 0
-                if p and place > below:
+                if place > below:
                     following[place], head[own] = head[own], place
             chain_zero = zero
-            for start in range(below, len(row) if p else 0):
+            for start in range(below, len(row)):
                 place, head[label[row[start]]], length = head[label[row[start]]], 0, 0
                 while place and (length or following[place]):
                     u = row[place - 1]

@@ -3,7 +3,6 @@
 A community's members go from the greatest degree down, so each is the lesser in its pairs with those before.
 """
 
-from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -16,18 +15,10 @@ from nx_commval.runtime.jit import kernel, prefetch
 from nx_commval.runtime.parallel import Workers, check_cancelled
 
 _EDGES_IN_TASK, _STEPS_AT_ONCE = 1 << 18, 1 << 26
-_FEW_PARTITIONS = 7
 
 
-def sums_inside(b: Neighbourhoods, partitions: Sequence[Partition], workers: Workers) -> list[Floats]:
-    """Return, for each partition, the two sums over the pairs that share a community."""
-    if len(partitions) <= _FEW_PARTITIONS:
-        return [_of_partition(b, workers, each) for each in partitions]
-    # A community stays with one worker, so coarse partitions would leave the others idle.
-    return list(workers.map(_of_partition, partitions, b, Workers(1, False), description="TO"))
-
-
-def _of_partition(b: Neighbourhoods, workers: Workers, partition: Partition) -> Floats:
+def sums_inside(b: Neighbourhoods, workers: Workers, partition: Partition) -> Floats:
+    """Return the two sums over the pairs that share a community."""
     members = b.by_degree[grouped_order(partition.labels[b.by_degree])].astype(np.uint32)
     volumes = partition.sum(b.size).astype(np.int64)
     # A task sets up an array of the graph's size, so it must not be smaller than that.

@@ -9,7 +9,7 @@ from nx_commval.proximity.field import Block
 from nx_commval.proximity.halves import NO_HALF, Half
 from nx_commval.proximity.neighbourhoods import Rows
 from nx_commval.runtime.arrays import Floats, Ints
-from nx_commval.runtime.jit import kernel, prefetch
+from nx_commval.runtime.jit import helper, kernel, prefetch
 
 
 @dataclass
@@ -56,7 +56,8 @@ class Pairs:
 class Multiplier:
     """Multiplies rows by one matrix. It holds scratch space for one thread.
 
-    With a ``half``, the left matrix must be the transpose of the right one.
+    A matrix with no values has weights of 1. With a ``half``, the left matrix must be the transpose of the
+    right one.
     """
 
     def __init__(self, right: Rows, minimum: bool = False, half: Half = NO_HALF) -> None:
@@ -82,6 +83,27 @@ class Multiplier:
         return Pairs(rows, indptr, columns[:size], common[:size], left, direct_at, direct_entry, indptr[:-1])
 
 
+@helper
+def _fetch_ahead(left: Rows, right: Rows, spans: Ints, rows: Ints, r: int) -> None:
+    """Rows are far apart in memory, and each read leads to the next, so later rows are fetched in stages."""
+    indptr, columns, values = left
+    last, halved = len(rows) - 1, len(spans) > 0
+    prefetch(indptr, rows[min(r + 8, last)])
+    first, near, soon = indptr[rows[min(r + 5, last)]], rows[min(r + 3, last)], rows[min(r + 1, last)]
+    prefetch(columns, first)
+    prefetch(values, first)
+    prefetch(spans, first)
+    prefetch(spans, first + 8)
+    for entry in range(indptr[near], indptr[near + (not halved)]):
+        prefetch(right.indptr, columns[entry])
+    for entry in range(indptr[soon], indptr[soon + 1]):
+        start = np.int64(spans[entry, 0]) if halved else right.indptr[columns[entry]]
+        prefetch(right.columns, start)
+        prefetch(right.columns, start + 16)
+        for line in range(0, 24 if len(right.values) else 0, 8):
+            prefetch(right.values, start + line)
+
+
 @kernel
 def _multiply(
     factors: tuple[Rows, Rows, bool, Half],
@@ -94,19 +116,16 @@ def _multiply(
     direct: Ints,
 ) -> int:
     """Fill CSR rows. ``slots[j] - base`` is where column j went, if that is in the current row."""
-    (left_indptr, left_columns, left_values), right, minimum, (lows, spans) = factors
-    right_indptr, right_columns, right_values = right
+    left, right, minimum, (lows, spans) = factors
+    (left_indptr, left_columns, left_values), (right_indptr, right_columns, right_values) = left, right
     slots, base = scratch
     halved, size, found = len(lows) > 0, 0, 0
     for r in range(len(rows)):
         i, row_start = rows[r], size
         low, high = (lows[i], i) if halved else (0, len(slots))
         first, last = np.uint64(left_indptr[left_rows[r]]), np.uint64(left_indptr[left_rows[r] + 1])
-        coming = left_rows[min(r + 1, len(rows) - 1)]
-        for entry in range(left_indptr[coming], left_indptr[coming + 1] if len(right_columns) else 0):
-            ahead = np.int64(spans[entry, 0]) if halved else right_indptr[left_columns[entry]]
-            prefetch(right_columns, ahead)
-            prefetch(right_values, ahead)
+        if len(right_columns):
+            _fetch_ahead(left, right, spans, left_rows, r)
         slots[i], columns[size] = base + size, i
         size += 1
         for entry in range(first, last):
@@ -127,13 +146,14 @@ def _multiply(
                 start, stop = np.uint64(right_indptr[k]), np.uint64(right_indptr[k + 1])
             for onward in range(start, stop):
                 j = np.uint32(right_columns[onward])
+                prefetch(slots, right_columns[min(onward + np.uint64(12), stop - np.uint64(1))])
                 # Whether a column is new is a coin toss, so this has no branch to mispredict.
                 slot = slots[j] - base
                 is_new = slot < row_start
                 place = np.uint64(size if is_new else slot)
                 size += int(is_new)
                 slots[j], columns[place] = base + np.int64(place), j
-                value = right_values[onward]
+                value = right_values[onward] if len(right_values) else 1.0
                 common[place] += min(weight, value) if minimum else weight * value
         indptr[r + 1] = size
     return found

@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 
 SECONDS_BEFORE_PROGRESS = 2.0
 SECONDS_WORTH_A_WARNING = 3600.0
+_FEW_JOBS = 7
 
 
 _task = threading.local()
@@ -98,6 +99,14 @@ class Workers:
                     elapsed = time.monotonic() - first_done
                     self._warn_of_hours(elapsed, share * (done - 1) / len(tasks), description, shortcut)
                 yield result
+
+    def share(
+        self, function: Callable[..., Result], jobs: Sequence[Task], *shared: Any, description: str
+    ) -> list[Result]:
+        """Return ``function(*shared, workers, job)`` for each job. Few get all workers, many one each."""
+        if len(jobs) <= _FEW_JOBS:
+            return [function(*shared, self, job) for job in jobs]
+        return list(self.map(function, jobs, *shared, Workers(1, False), description=description))
 
     @property
     def client(self) -> Any:

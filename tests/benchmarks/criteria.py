@@ -48,6 +48,17 @@ def shortest_paths(n):
         deviations = distances[np.triu(np.equal.outer(labels, labels), 1)] - distances.mean()
         return deviations.sum() / np.sqrt((deviations**2).sum() / 2)
 
+    def pairs():
+        upper = np.triu(np.ones((n, n), bool), 1)
+        return all_distances()[upper], np.equal.outer(labels, labels)[upper]
+
+    def cindex():
+        distances, together = pairs()
+        count = together.sum()
+        ordered = np.partition(distances, [count, len(distances) - count])
+        least, most = ordered[:count].sum(), ordered[-count:].sum()
+        return (distances[together].sum() - least) / (most - least)
+
     for function, against, peer in (
         (
             cv.silhouette,
@@ -55,6 +66,8 @@ def shortest_paths(n):
             lambda: silhouette_score(all_distances(), labels, metric="precomputed"),
         ),
         (cv.zindex, "NumPy", zindex),
+        (cv.point_biserial, "NumPy", lambda: np.corrcoef(*pairs())[0, 1]),
+        (cv.cindex, "NumPy", cindex),
     ):
         ours = partial(function, A, labels, proximity="SP")
         yield race(

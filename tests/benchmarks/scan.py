@@ -50,6 +50,10 @@ def shapes():
     yield "k=2", lambda: (big()[0], big()[1] % 2)
     yield "k=n/2", lambda: (big()[0], np.argsort(np.argsort(big()[1])) // 2)
     yield "power law", lambda: (A := graphs.power_law(100_000, 500_000), graphs.leiden(A))
+    yield (
+        "weighted hubs",
+        lambda: (A := graphs.with_real_weights(graphs.power_law(50_000, 250_000)), graphs.leiden(A)),
+    )
     yield "grid", partial(graphs.grid, 100_000)
     yield "kNN", partial(graphs.nearest_neighbours, 100_000)
     for name in ("as-caida", "github", "com-dblp") if SHARED.is_dir() else ():
@@ -141,13 +145,71 @@ def interfaces(A, labels):
         yield "read_partition", partial(cv.read_partition, parts)
         yield "read_graph", partial(cv.read_graph, edges)
         for command in (["score", edges, parts, "--criterion", "ZIndex"], ["compare", parts, parts]):
-            call = partial(
-                subprocess.run,
-                [sys.executable, "-m", "nx_commval", *command],
-                capture_output=True,
-                check=True,
-            )
-            yield f"nx-commval {command[0]}", call
+            yield f"nx-commval {command[0]}", partial(run_command, *command)
+
+
+def run_command(*words):
+    subprocess.run([sys.executable, "-m", "nx_commval", *words], capture_output=True, check=True)
+
+
+def kinds(A, labels):
+    """The same edges with a direction, with a sign, and between the even and the odd nodes."""
+    import igraph
+
+    (i, j), weights, n = (upper := sp.triu(A, 1).tocoo()).coords, upper.data, len(labels)
+    turned, across = np.random.default_rng(0).random(len(i)) < 0.5, (i + j) % 2 == 1
+    edges_of = {
+        "directed": (np.where(turned, i, j), np.where(turned, j, i), weights),
+        "signed": (i, j, np.where(labels[i] == labels[j], weights, -weights)),
+        "bipartite": (np.where(i % 2, j, i)[across], np.where(i % 2, i, j)[across], weights[across]),
+    }
+    for kind, (i, j, weights) in edges_of.items():
+        directed, options = kind == "directed", {} if kind == "directed" else {kind: True}
+        matrix, parts = sp.csr_array((weights, (i, j)), (n, n)), dict(enumerate(labels.tolist()))
+        G = nx.from_scipy_sparse_array(matrix, create_using=nx.DiGraph if directed else nx.Graph)
+        graph = igraph.Graph(
+            n, np.column_stack([i, j]).tolist(), directed, edge_attrs={"weight": weights.tolist()}
+        )
+        held = {
+            "SciPy": (matrix if directed else matrix + matrix.T, labels),
+            "NetworkX": (G, parts),
+            "igraph": (graph, parts),
+        }
+        if kind == "bipartite":
+            held["SciPy"] = matrix[::2, 1::2], np.append(labels[::2], labels[1::2])
+            nx.set_node_attributes(G, {node: node % 2 for node in G}, "bipartite")
+            graph.vs["type"] = [node % 2 == 1 for node in range(n)]
+        for name, (G, found) in held.items():
+            yield f"prepare, {kind}, {name}", (prepare := partial(cv.prepare, G, **options))
+            yield f"evaluate, {kind}, {name}", lambda: cv.evaluate(prepare(), [found])  # noqa: B023
+        for function in (cv.silhouette, cv.community_table, cv.diagnose):
+            yield f"{function.__name__}, {kind}", partial(function, prepare(), parts)
+        for function in (cv.optimize, cv.select):
+            yield f"{function.__name__}, {kind}", partial(function, prepare())
+        with tempfile.TemporaryDirectory() as folder:
+            edges, file = Path(folder, "edges.txt"), Path(folder, "parts.csv")
+            np.savetxt(edges, np.column_stack([i, j, weights]), "%d %d %.6g")
+            cv.write_partition({node: parts[node] for node in np.union1d(i, j).tolist()}, file)
+            yield f"nx-commval score, {kind}", partial(run_command, "score", edges, file, f"--{kind}")
+
+
+def covers(A, labels):
+    """A fifth of the nodes are also in a neighbour's community."""
+    nodes = np.flatnonzero((np.diff(A.indptr) > 0) & (np.arange(len(labels)) % 5 == 0))
+    members = [set(rows.tolist()) for rows in cv.Partition.from_codes(labels).members()]
+    codes = cv.Partition.from_codes(labels).labels
+    for node, label in zip(nodes.tolist(), codes[A.indices[A.indptr[nodes]]].tolist(), strict=True):
+        members[label].add(node)
+    cover = cv.Cover(members)
+    for name, G in {"SciPy": A, "NetworkX": graphs.to_networkx(A), "igraph": graphs.to_igraph(A)}.items():
+        yield f"modularity, cover, {name}", partial(cv.modularity, G, cover)
+    for function in (cv.zindex, cv.point_biserial, cv.cindex, cv.community_table):
+        yield f"{function.__name__}, cover", partial(function, A, cover)
+    for function in (cv.omega, cv.overlapping_nmi, cv.average_f1, cv.element_centric, cv.match):
+        yield f"{function.__name__}, cover", partial(function, cover, dict(enumerate(labels.tolist())))
+
+
+TABLES = {table.__name__: table for table in (functions, proximities, interfaces, kinds, covers)}
 
 
 def milliseconds(call):
@@ -156,7 +218,7 @@ def milliseconds(call):
 
 
 @click.command(help=__doc__)
-@click.argument("tables", nargs=-1, type=click.Choice(["functions", "proximities", "interfaces"]))
+@click.argument("tables", nargs=-1, type=click.Choice(list(TABLES)))
 @click.option("--shape", "wanted", multiple=True, help="Only these shapes, such as 10k or grid.")
 def main(tables, wanted):
     import pandas as pd
@@ -166,8 +228,8 @@ def main(tables, wanted):
     for shape, make in shapes():
         if not wanted or shape in wanted:
             A, labels = make()
-            for table in tables or ("functions", "proximities", "interfaces"):
-                for name, call in globals()[table](A, labels):
+            for table in tables or TABLES:
+                for name, call in TABLES[table](A, labels):
                     cells.setdefault(name, {})[shape] = milliseconds(call)
                     print(shape, name, cells[name][shape], file=sys.stderr)
     print(pd.DataFrame.from_dict(cells, orient="index").fillna("").to_string())

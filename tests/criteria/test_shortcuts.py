@@ -95,6 +95,16 @@ def test_overlaps_inside_communities(seed, passes, monkeypatch):  # noqa: F811
     assert passes == [Reads.INSIDE]
 
 
+def test_many_partitions_get_a_worker_each(passes):  # noqa: F811
+    A, _ = graphs.planted(4000)
+    hubbed, criteria = graphs.with_hub(A, np.arange(1, 4000)), ["ZIndex TO", "Silhouette TO"]
+    partitions = [np.arange(4000) % k for k in range(100, 109)]
+    table = cv.evaluate(hubbed, partitions, criteria, n_jobs=2)
+    assert passes == [Reads.INSIDE]
+    for row in (0, 8):
+        np.testing.assert_allclose(table.iloc[row], cv.evaluate(hubbed, [partitions[row]], criteria).iloc[0])
+
+
 def test_a_hub_inside_a_community_costs_no_pass(passes):  # noqa: F811
     A, labels = graphs.planted(4000)
     hubbed = graphs.with_hub(A, np.arange(1, 3000))

@@ -13,7 +13,7 @@ import numpy as np
 from nx_commval.engine.plan import ByPartition, Reads, Route
 from nx_commval.engine.scan import Blocks, Near, Reducer, scan
 from nx_commval.engine.stack import Group
-from nx_commval.engine.statistics.overall import AllPairs, Overall
+from nx_commval.engine.statistics.overall import NearPairSums, Overall
 from nx_commval.engine.statistics.shortcuts import AllValues, Histogram
 from nx_commval.engine.store import Store
 from nx_commval.proximity.far import Far, far_between
@@ -23,6 +23,7 @@ from nx_commval.runtime.jit import helper, kernel
 
 MOST_BINS = 1 << 15
 FEWEST_BINS = 32
+_ROWS_TO_GUESS_FROM, _CLEARLY_DIFFERENT = 128, 1e-6
 
 
 class _Ranges(NamedTuple):
@@ -49,7 +50,7 @@ class ExtremeMeans(ByPartition):
     takes_covers = True
 
     def routes(self, store: Store) -> Iterator[Route]:
-        yield Route(Reads.HALF, 1.0, partial(_extreme_means, store, self.group), (Overall(),))
+        yield Route(Reads.HALF, 1.0, partial(_extreme_means, store, self.group))
         yield Route(Reads.NOTHING, 0, partial(_of_histogram, store, self.group), (AllValues(),))
 
 
@@ -57,31 +58,26 @@ def _of_histogram(store: Store, group: Group, histogram: Histogram) -> list[Any]
     return [histogram.extreme_means(store.pairs_together(each)) for each in group.partitions]
 
 
-def _extreme_means(store: Store, group: Group, overall: AllPairs) -> list[Any]:
+def _extreme_means(store: Store, group: Group) -> list[Any]:
     """Return the means of the least close and of the closest pairs, as many as each partition joins."""
-    if not overall.varies:
-        return [None] * len(group)
     blocks = store.blocks.of(store.blocks.field.half())
     counts = np.array([store.pairs_together(each) for each in group.partitions])
-    far, pairs = blocks.far, overall.moments.pairs
+    far, pairs = blocks.far, store.whole.pairs_together
     ranks = np.concatenate([counts, pairs - counts]).astype(np.float64)
     tiers = _tiers(far)
-    far_ends = far_between(far, tiers.examples, tiers.examples) if not far.constant else np.empty(0)
-    far_pairs = pairs - overall.near_pairs if far.constant else 0.0
-    known = [
-        overall.lowest_near,
-        overall.highest,
-        *far_ends[:1],
-        *far_ends[-1:],
-        *[far.offset] * (far_pairs > 0),
-    ]
-    lows, highs = np.array([min(known)]), np.array([max(known)])
+    far_ends = far_between(far, tiers.examples, tiers.examples).tolist() if not far.constant else []
+    far_ends += [far.offset] * (far.constant and bool(store.blocks.field.work.min() < len(blocks)))
+    if (first_range := _first_range(store, blocks, far_ends)) is None:
+        return [None] * len(group)
+    lows, highs = np.array(first_range)[:, None]
     sums, unsettled = np.empty((len(ranks), 2)), np.arange(len(ranks))
     while unsettled.size:
-        bins = max(int(min(MOST_BINS, overall.near_pairs)) // len(lows), FEWEST_BINS)
+        bins = max(
+            int(min(MOST_BINS, np.minimum(blocks.field.work, len(blocks)).sum())) // len(lows), FEWEST_BINS
+        )
         ranges = _Ranges(lows, highs, bins / (highs - lows), bins)
         ((totals, extremes),) = scan(blocks, [_Binned(blocks, ranges)], store.workers, group.row_order)
-        if far_pairs:
+        if far.constant and (far_pairs := pairs - totals[:, 0].sum()):
             _count(_single(far.offset), ranges, far_pairs, blocks.origin, totals, extremes)
         found = _locate(ranges, _running(totals), extremes, far, tiers, blocks.origin, ranks[unsettled])
         sums[unsettled], doubt, lows, highs = found[:, :2], found[:, 2], found[:, 3], found[:, 4]
@@ -91,6 +87,19 @@ def _extreme_means(store: Store, group: Group, overall: AllPairs) -> list[Any]:
         highs = highs[open_][place]
     least, most = sums[: len(counts), 0], sums[len(counts) :, 1]
     return (blocks.origin + np.transpose([least, most]) / counts[:, None]).tolist()
+
+
+def _first_range(store: Store, blocks: Blocks, far_values: list[float]) -> tuple[float, float] | None:
+    """Guess the range of the values from a few rows; None if all are equal. A poor guess only costs time."""
+    rows = np.unique(np.linspace(0, len(blocks) - 1, _ROWS_TO_GUESS_FROM).astype(np.int32))
+    ((_, _, (negated, highest)),) = scan(blocks, [NearPairSums(blocks)], store.workers, rows)
+    lowest = -negated
+    if not highest - lowest > _CLEARLY_DIFFERENT * max(abs(lowest), abs(highest)):
+        overall = store.get(Overall())
+        if not overall.varies:
+            return None
+        lowest, highest = min(overall.lowest_near, overall.moments.mean), overall.highest
+    return min([lowest, *far_values]), max([highest, *far_values])
 
 
 def _single(value: float) -> Block:

@@ -22,5 +22,5 @@ def _farthest(store: Store, group: Group, by_partition: list[Ints]) -> list[floa
     centroids, stack = np.concatenate(by_partition), group.stack
     labels = np.where(centroids[stack.numbers] == np.arange(len(store.graph)), 0, -1).astype(np.int32)
     as_one_community = Stack.of(labels, list(np.diff(stack.first)[:, None]), group.far)
-    _, farthest, _ = store.reduce(PairExtremes(group.far, as_one_community), np.unique(centroids))
+    _, farthest, _ = store.reduce(PairExtremes(store.blocks, as_one_community), np.unique(centroids))
     return farthest.tolist()

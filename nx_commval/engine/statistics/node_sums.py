@@ -51,7 +51,8 @@ def _of_hops(length: float, by_partition: list[Hops]) -> list[ByNode]:
 
 
 def _of_cells(b: Neighbourhoods, store: Store, group: Group) -> list[ByNode]:
-    return [ByNode(*sums_by_node(b, each, store.workers), np.sign(b.size)) for each in group.partitions]
+    found = store.workers.share(sums_by_node, group.partitions, b, description="TO")
+    return [ByNode(*each, np.sign(b.size)) for each in found]
 
 
 class ScannedNodeSums(ByPartition):

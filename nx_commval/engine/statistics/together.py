@@ -45,7 +45,7 @@ class Together(ByPartition):
         if (b := blocks.field.plain_overlap) is not None:
 
             def of_overlaps() -> list[Moments]:
-                return of_sums(sums_inside(b, group.partitions, store.workers))
+                return of_sums(store.workers.share(sums_inside, group.partitions, b, description="TO"))
 
             yield Route(Reads.INSIDE, inside_cost(store, group) / 3, of_overlaps)
         yield Route(Reads.NOTHING, 0, lambda sums: of_sums(sums[1:]), (CycleSums(group),))

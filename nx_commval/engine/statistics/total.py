@@ -26,8 +26,10 @@ class Total(Statistic):
 def varies(store: Store, some: Moments) -> bool:
     """Tell whether pairs differ by more than rounding. The moments of some nearly always settle it."""
     if Overall() not in store:
+        if some.variance > 1e-9 * some.mean**2:
+            return True
         mean = store.get(Total())[0] / store.whole.pairs_together
-        if some.variance > 1e-9 * some.mean**2 or difference(some.mean, mean, 1e-6):
+        if difference(some.mean, mean, 1e-6):
             return True
         bounds = store.blocks.field.row_bounds()
         if bounds is not None and not difference(mean, bounds.max(), ROUNDING / 100):
