@@ -88,6 +88,8 @@ class Field(ABC):
     halved = False
     #: Whether the pairs inside communities can be read without the others.
     has_inside = False
+    #: The same, for communities that overlap.
+    has_inside_cover = False
     #: Gives the sum over pairs i < j and the sum of the diagonal, where they need no pass.
     closed_sums: Callable[[], tuple[float, float]] | None = None
     #: The neighbourhoods, if this is TO on weights of 1.
@@ -111,6 +113,13 @@ class Field(ABC):
         """Return a field of just the pairs inside communities, each once, where `has_inside`.
 
         Its rows are the nodes in the stable order of their labels.
+        """
+        raise NotImplementedError
+
+    def inside_cover(self, members: Ints, sizes: Ints) -> "Field":
+        """Return a field of the pairs inside each community, where `has_inside_cover`.
+
+        Its first rows are the ``members`` of one community after another. The others are not to be read.
         """
         raise NotImplementedError
 

@@ -51,6 +51,9 @@ class LocalField(Field):
         self.origin = self.far.offset
         self.work = 1 + b.size + (b.sum_over(b.size) if formula.two_hops else 0)
         self._half, self.has_inside = NO_HALF, formula.two_hops
+        # Other formulas depend on the number of nodes, or read the transpose.
+        is_plain = self.far.constant and not formula.counts_neighbours and b.transpose is b.matrix
+        self.has_inside_cover = self.has_inside and is_plain
         self.closed_sums = formula.total and partial(_closed_sums, formula.total, b)
         self.plain_overlap = b if formula.is_overlap and b.unit and not b.closed else None
 
@@ -86,6 +89,14 @@ class LocalField(Field):
         field = self._back_to(lows, self.b.renumbered(order))
         if not self.far.constant:
             field.far = self.far._replace(factor=self.far.factor[order], classes=self.far.classes[order])
+        return field
+
+    def inside_cover(self, members: Ints, sizes: Ints) -> Field:
+        labels = np.repeat(np.arange(len(sizes)), sizes)
+        b = self.b.unfolded(members, labels)
+        lows = np.append(offsets(sizes)[labels], np.arange(len(members), len(b.s)))
+        field = self._back_to(lows.astype(np.int32), b)
+        field.far = Far.flat(len(lows), self.far.offset)
         return field
 
     def _back_to(self, lows: Ints, b: Neighbourhoods) -> "LocalField":

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, eye_array
 
 from nx_commval.errors import InputError
 from nx_commval.graph import PreparedGraph
-from nx_commval.graph.matrices import with_values
+from nx_commval.graph.matrices import entry_rows, kept_entries, with_values
 from nx_commval.runtime.arrays import Floats, Ints, grouped_order, offsets
 from nx_commval.runtime.jit import kernel, prefetch
 
@@ -147,6 +147,23 @@ class Neighbourhoods:
         return replace(
             self, matrix=matrix, transpose=transpose, s=self.s[order], q=self.q[order], size=self.size[order]
         )
+
+    def unfolded(self, members: Ints, labels: Ints) -> "Neighbourhoods":
+        """Return a node for each membership of a cover, and then each community's copy of its surroundings.
+
+        A membership has its node's whole row and figures, so its formulas with its fellows stay the same.
+        """
+        import pandas as pd
+
+        n, count, rows = len(self.s), len(members), self.matrix[members]
+        keys = labels.astype(np.int64) * n
+        numbers, keys = pd.factorize(np.append(keys + members, keys[entry_rows(rows)] + rows.indices))
+        nodes, indptr = keys % n, np.pad(rows.indptr, (0, len(keys) - count), "edge")
+        outward = csr_array((rows.data, numbers[count:].astype(indptr.dtype), indptr), (len(keys),) * 2)
+        inward = kept_entries(outward, outward.indices >= count)
+        matrix = csr_array((outward + inward.T).T)  # Transposing sorts the rows.
+        figures = {"s": self.s[nodes], "q": self.q[nodes], "size": self.size[nodes]}
+        return Neighbourhoods(matrix, matrix, self.closed, self.unit, **figures)
 
 
 @kernel

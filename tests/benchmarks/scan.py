@@ -182,7 +182,7 @@ def kinds(A, labels):
         for name, (G, found) in held.items():
             yield f"prepare, {kind}, {name}", (prepare := partial(cv.prepare, G, **options))
             yield f"evaluate, {kind}, {name}", lambda: cv.evaluate(prepare(), [found])  # noqa: B023
-        for function in (cv.silhouette, cv.community_table, cv.diagnose):
+        for function in (cv.community_table, cv.diagnose):
             yield f"{function.__name__}, {kind}", partial(function, prepare(), parts)
         for function in (cv.optimize, cv.select):
             yield f"{function.__name__}, {kind}", partial(function, prepare())
@@ -205,7 +205,7 @@ def covers(A, labels):
         yield f"modularity, cover, {name}", partial(cv.modularity, G, cover)
     for function in (cv.zindex, cv.point_biserial, cv.cindex, cv.community_table):
         yield f"{function.__name__}, cover", partial(function, A, cover)
-    for function in (cv.omega, cv.overlapping_nmi, cv.average_f1, cv.element_centric, cv.match):
+    for function in (cv.omega, cv.overlapping_nmi, cv.average_f1, cv.match):
         yield f"{function.__name__}, cover", partial(function, cover, dict(enumerate(labels.tolist())))
 
 
@@ -214,7 +214,7 @@ TABLES = {table.__name__: table for table in (functions, proximities, interfaces
 
 def milliseconds(call):
     seconds, _ = timed(call, 1)
-    return f"{1e3 * (min(seconds, timed(call, 1)[0]) if seconds < 1 else seconds):.1f}"
+    return f"{1e3 * (min(seconds, timed(call, 1)[0]) if seconds < 8 else seconds):.1f}"
 
 
 @click.command(help=__doc__)

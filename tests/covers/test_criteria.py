@@ -8,10 +8,14 @@ from sklearn.metrics import silhouette_samples
 
 import nx_commval as cv
 from nx_commval.criteria import inner_edges
+from nx_commval.engine.plan import Reads
+from nx_commval.engine.statistics import together_in_cover
 from nx_commval.partition import shared_pairs
+from nx_commval.proximity import dense
 from tests import reference
 from tests.covers.reference import draw_cover, incidence, modularity
 from tests.criteria.test_laws import ENTRIES, PROXIMITIES
+from tests.criteria.test_plan import passes  # noqa: F401
 from tests.graphs import HOLDERS, TRIANGLES, awkward, barbell, planted
 
 PAIR_CRITERIA = ["ZIndex", "PB", "CIndex"]
@@ -209,3 +213,13 @@ def test_plugins_declare_that_they_take_covers(scratch_registry):
     )
     with pytest.raises(cv.PluginError, match="needs a partition"):
         cv.score(barbell(), cover, "Own")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_pairs_inside_a_cover_without_a_pass(seed, passes, monkeypatch):  # noqa: F811
+    monkeypatch.setattr(together_in_cover, "_inside_cost", lambda store, cover: 0)
+    monkeypatch.setattr(dense, "_STEPS_PER_PAIR", 1e9)
+    check_pair_criteria(seed, ["BTO", "TO", "TO^", "NO", "NOV^", "NPE2", "AR", "NPO", "IC2"])
+    passes.clear()
+    cv.zindex(awkward(seed), cv.Cover(draw_cover(len(awkward(seed)), seed)))
+    assert passes[0] is Reads.INSIDE

@@ -15,7 +15,7 @@ from nx_commval.proximity.field import Block
 from nx_commval.runtime.arrays import Floats, difference, grouped_order, tally
 from nx_commval.runtime.jit import kernel
 
-_HUB_DEGREE = 2000
+HUB_DEGREE = 2000
 
 
 class OwnSums(ByPartition):
@@ -34,7 +34,7 @@ def inside_cost(store: Store, group: Group) -> float:
 
 def _inside_cost(store: Store, group: Group) -> float:
     graph, work, cost = store.graph.simple, store.blocks.field.work, 0.0
-    hubs = np.flatnonzero(graph.degree > _HUB_DEGREE)
+    hubs = np.flatnonzero(graph.degree > HUB_DEGREE)
     elsewhere = max(1 - (graph.degree[hubs] ** 2.0).sum() / work.sum(), 0)
     for each in group.partitions:
         guess = (0.12 + 0.5 * each.pairs_together / store.whole.pairs_together) * elsewhere

@@ -1,20 +1,28 @@
 """The moments of the pairs that share a community of a cover. A pair that shares several counts once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from nx_commval.engine.moments import Moments, PairSums, moments_of
 from nx_commval.engine.plan import ByPartition, Reads, Route
+from nx_commval.engine.scan import Blocks, scan
 from nx_commval.engine.stack import Group
+from nx_commval.engine.statistics.own_sums import HUB_DEGREE
 from nx_commval.engine.store import Store
-from nx_commval.graph.matrices import entry_rows
+from nx_commval.graph.matrices import entry_rows, kept_entries
+from nx_commval.partition import Shares
 from nx_commval.partition.shared_pairs import PairWeights, weigh_pairs_together
+from nx_commval.partition.shares import unfolded
 from nx_commval.proximity.field import Block
-from nx_commval.runtime.arrays import Floats, Ints
+from nx_commval.runtime.arrays import Floats, Ints, difference
 from nx_commval.runtime.jit import kernel
+
+#: Copying an edge for a membership takes as long as this many steps of a pass.
+_STEPS_TO_UNFOLD = 15
 
 
 class TogetherInCover(ByPartition):
@@ -24,8 +32,37 @@ class TogetherInCover(ByPartition):
 
 class _NearSumsInCover(ByPartition):
     def routes(self, store: Store) -> Iterator[Route]:
-        covers = list(map(_Held.of, self.group.partitions))
-        yield Route(Reads.HALF, 0.2 * len(covers), reducer=lambda blocks: _CoverSums(blocks, covers))
+        covers: Sequence[Any] = self.group.partitions
+
+        def reducer(blocks: Blocks) -> _CoverSums:
+            return _CoverSums(blocks, [_Held.of(each.matrix) for each in covers])
+
+        yield Route(Reads.HALF, 0.2 * len(covers), reducer=reducer)
+        if store.blocks.field.has_inside_cover:
+            cost = sum(_inside_cost(store, each) for each in covers)
+            yield Route(Reads.INSIDE, cost, lambda: np.hstack([_inside(store, each) for each in covers]))
+
+
+def _inside_cost(store: Store, cover: Shares) -> float:
+    graph, memberships = store.graph.simple, np.diff(cover.matrix.indptr).astype(np.float64)
+    around_hubs = (graph.adjacency[np.flatnonzero(graph.degree > HUB_DEGREE)] != 0) @ cover.matrix
+    elsewhere = np.minimum(graph.degree, HUB_DEGREE) ** 2.0 * (0.12 * memberships.mean())
+    unfolding = _STEPS_TO_UNFOLD * memberships @ (graph.degree + memberships)
+    return ((around_hubs.data**2).sum() / 2 + elsewhere.sum() + unfolding) / store.blocks.field.work.sum()
+
+
+def _inside(store: Store, cover: Shares) -> Floats:
+    """Sum the pairs of each community, less those that an earlier community has too."""
+    members, memberships = unfolded(cover)
+    assert isinstance(members, np.ndarray)
+    blocks, held = (
+        store.blocks.of(store.blocks.field.inside_cover(members, cover.sizes)),
+        cover.matrix[members],
+    )
+    earlier = _Held.of(kept_entries(held, held.indices < memberships.labels[entry_rows(held)]))
+    reducers = PairSums(blocks, memberships.labels[None]), _CoverSums(blocks, [earlier])
+    in_each, again = scan(blocks, reducers, store.workers, np.arange(len(members)))
+    return difference(in_each, again)
 
 
 def _completed(store: Store, group: Group, sums: Floats) -> list[Moments]:
@@ -50,10 +87,10 @@ class _Held(NamedTuple):
     k: int
 
     @classmethod
-    def of(cls, cover: Any) -> "_Held":
-        matrix, bits = cover.matrix, np.zeros(cover.n, np.uint64)
+    def of(cls, matrix: csr_array) -> "_Held":
+        bits = np.zeros(matrix.shape[0], np.uint64)
         np.bitwise_or.at(bits, entry_rows(matrix), np.uint64(1) << matrix.indices.astype(np.uint64) % 64)
-        return cls(matrix.indptr.astype(np.int64), matrix.indices.astype(np.uint32), bits, cover.k)
+        return cls(matrix.indptr.astype(np.int64), matrix.indices.astype(np.uint32), bits, matrix.shape[1])
 
 
 class _CoverSums(PairSums):
