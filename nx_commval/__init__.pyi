@@ -64,7 +64,7 @@ from .registry import register_centroid as register_centroid
 from .registry import register_column as register_column
 from .registry import register_criterion as register_criterion
 from .registry import register_proximity as register_proximity
-from .reporting import report as report
+from .reporting.page import report as report
 from .scoring.details import centroids as centroids
 from .scoring.details import community_table as community_table
 from .scoring.details import proximity_matrix as proximity_matrix

@@ -145,7 +145,7 @@ def input_paths() -> list[str]:
 def check_outputs(given: Given) -> None:
     """Refuse a ``--report`` or an ``--output`` that cannot be written, before the long work."""
     from nx_commval.io import check_output, partition_suffix
-    from nx_commval.reporting import require_extra
+    from nx_commval.reporting.page import require_extra
 
     paths = [given[name] for name in ("report", "output") if given.get(name) is not None]
     if len({check_output(path, input_paths()) for path in paths}) < len(paths):
@@ -158,7 +158,7 @@ def check_outputs(given: Given) -> None:
 
 def write_report(inputs: Inputs, selection: Any, scores: Any, given: Given) -> None:
     """Write ``--report``."""
-    from nx_commval.reporting import report
+    from nx_commval.reporting.page import report
 
     report(
         inputs.graph,

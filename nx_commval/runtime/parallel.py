@@ -4,10 +4,12 @@ import sys
 import threading
 import time
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
+from itertools import islice
 from numbers import Integral
 from typing import Any, TypeVar
 
@@ -18,7 +20,7 @@ Result = TypeVar("Result")
 
 SECONDS_BEFORE_PROGRESS = 2.0
 SECONDS_WORTH_A_WARNING = 3600.0
-_FEW_JOBS = 7
+_FEW_JOBS, _TASKS_AHEAD = 7, 32
 
 
 _task = threading.local()
@@ -150,9 +152,15 @@ class Workers:
             if backend.supports_return_generator and not getattr(backend, "uses_threads", False):
                 yield from joblib.Parallel(n_jobs, return_as="generator")(map(joblib.delayed(run), tasks))
             else:  # joblib's own threads are polled every 10 ms, which is long beside many calls.
-                pool = ThreadPoolExecutor(joblib.parallel.ThreadingBackend().effective_n_jobs(n_jobs))
+                threads = joblib.parallel.ThreadingBackend().effective_n_jobs(n_jobs)
+                pool = ThreadPoolExecutor(threads)
                 stack.callback(pool.shutdown, wait=False, cancel_futures=True)
-                yield from pool.map(run, tasks)
+                # `pool.map` would submit every task before it yields one, and there may be a million.
+                submitted = (pool.submit(run, task) for task in tasks)
+                waiting = deque(islice(submitted, _TASKS_AHEAD * threads))
+                while waiting:
+                    waiting.extend(islice(submitted, 1))
+                    yield waiting.popleft().result()
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Whatever runs inside a task stays there.

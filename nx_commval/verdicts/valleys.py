@@ -6,8 +6,8 @@ Such a cut can be robust: it sits in a gap that chance left, or halves a long cl
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components, dijkstra
 
 from nx_commval.graph import prepare
 from nx_commval.graph.matrices import entry_rows, kept_entries
@@ -65,7 +65,7 @@ def _judge(ties: csr_array, partition: Partition, rng: np.random.Generator) -> V
 def _share_parted(borders: csr_array, middle: Floats, partition: Partition) -> float:
     """Return the share of the pairs in different communities that have a deep valley between them."""
     is_shallow = borders.data > DEPTH**2 * np.minimum(middle[entry_rows(borders)], middle[borders.indices])
-    _, hills = connected_components(kept_entries(borders, is_shallow), directed=False)
+    _, hills = sparse.csgraph.connected_components(kept_entries(borders, is_shallow), directed=False)
     joined, pairs = Partition.from_codes(hills[partition.labels]), partition.n * (partition.n - 1) / 2
     return (pairs - joined.pairs_together) / (pairs - partition.pairs_together)
 
@@ -100,7 +100,7 @@ def _locality(ties: csr_array, across: csr_array, partition: Partition, rng: np.
 def _middle_cuts(inner: csr_array, partition: Partition, on_border: Ints, rng: np.random.Generator) -> Floats:
     """Move each border inwards, and return its least weight while it passes the community's middle half."""
     n, labels, strength = partition.n, partition.labels, inner.sum(axis=1)
-    depth = dijkstra(inner, indices=on_border, unweighted=True, min_only=True).clip(max=n)
+    depth = sparse.csgraph.dijkstra(inner, indices=on_border, unweighted=True, min_only=True).clip(max=n)
     depth += rng.random(n) / 100
     for _ in range(_SMOOTHING_STEPS):  # Whole hops would leave ragged cuts.
         check_cancelled()

@@ -108,6 +108,21 @@ def test_progress(stream, delay, progress, shown, monkeypatch):
     assert ("BTO" in sys.stderr.getvalue()) == shown
 
 
+def test_the_first_result_does_not_wait_for_all_tasks_to_be_handed_out():
+    class Counted(list):
+        taken = 0
+
+        def __iter__(self):
+            for self.taken, task in enumerate(super().__iter__()):  # noqa: B020
+                yield task
+
+    tasks = Counted(range(5000))
+    results = parallel.Workers(2).map(abs, tasks, description="")
+    assert next(results) == 0
+    assert tasks.taken < 100
+    assert list(results) == list(range(1, 5000))
+
+
 def test_hours_of_work_are_announced(monkeypatch, small_blocks):
     monkeypatch.setattr(parallel, "SECONDS_BEFORE_PROGRESS", 0)
     monkeypatch.setattr(parallel, "SECONDS_WORTH_A_WARNING", 0)
