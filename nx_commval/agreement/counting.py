@@ -8,7 +8,7 @@ from nx_commval.errors import InputError, UndefinedScoreError
 from nx_commval.partition import Aligned, Partition, Shares
 from nx_commval.partition.shares import matrix_of
 from nx_commval.runtime.arrays import Floats, Ints, offsets
-from nx_commval.runtime.jit import kernel
+from nx_commval.runtime.jit import kernel, prefetch
 from nx_commval.runtime.parallel import steps
 
 #: Ctrl-C has to wait for one product of matrices.
@@ -92,6 +92,7 @@ def _scatter(labels: Ints, values: np.ndarray, cursors: Ints, ordered: np.ndarra
     for row in range(len(labels)):
         label = labels[row]
         place = cursors[label]
+        prefetch(ordered, place + np.uint64(16))
         ordered[place] = values[row]
         cursors[label] = place + np.uint64(1)
 

@@ -30,7 +30,7 @@ def overlap_sums(b: Neighbourhoods, labels: Ints, workers: Workers) -> Floats:
     order = b.by_degree
     rows, inverse = b.renumbered(order).rows, divide(1, b.size[order])
     labels = labels.take(order, axis=1).astype(np.uint32)
-    count = 1 + int(cycle_steps(b) * (1 + len(labels)) / max(_STEPS_IN_TASK, 8 * len(order)))
+    count = 1 + int(cycle_steps(b) * (1 + len(labels)) / max(_STEPS_IN_TASK, 24 * len(order)))
     bounds = np.searchsorted(rows.indptr, np.linspace(0, rows.indptr[-1], count + 1))
     tasks = list(pairwise(np.unique(bounds).tolist()))
     return np.sum(list(workers.map(_task, tasks, rows, inverse, labels, description="TO")), axis=0)

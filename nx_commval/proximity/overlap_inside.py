@@ -1,6 +1,7 @@
 """The sums of unweighted TO and of its square inside communities, with no value written out.
 
 A community's members go from the greatest degree down, so each is the lesser in its pairs with those before.
+The pairs around the centre with most members are not visited: counts of who is beside it stand for them.
 """
 
 from itertools import pairwise
@@ -31,8 +32,8 @@ def sums_inside(b: Neighbourhoods, workers: Workers, partition: Partition) -> Fl
 def _task(rows: Rows, members: Ints, starts: Ints, volumes: Ints, communities: tuple[int, int]) -> Floats:
     first, last = communities
     room = int(volumes[first:last].max() + np.diff(starts[first : last + 1]).max()) + 1
-    scratch = np.zeros(len(members), np.uint32), np.empty((6, room), np.uint32)
-    sums, done = np.zeros(2), np.array([first, 0, 0])
+    scratch = np.zeros(len(members), np.uint32), np.empty((8, room), np.uint32)
+    sums, done = np.zeros(2), np.array([first, 0, 0, 0])
     while done[0] < last:
         check_cancelled()
         _add_inside(rows, members, starts[: last + 1], scratch, done, sums)
@@ -43,16 +44,11 @@ def _task(rows: Rows, members: Ints, starts: Ints, volumes: Ints, communities: t
 def _add_inside(
     matrix: Rows, members: Ints, starts: Ints, scratch: tuple[Ints, Ints], done: Ints, sums: Floats
 ) -> None:
-    """``done`` has the community, the member and the entry at which to go on."""
+    """``done`` has the community, the member and the entry at which to go on, and the busiest centre."""
     (indptr, columns, _), (number_of, local) = matrix, scratch
-    nodes, neighbours, firsts, stops, lists, paths = (
-        local[0],
-        local[1],
-        local[2],
-        local[3],
-        local[4],
-        local[5],
-    )
+    nodes, neighbours, firsts, stops, lists = local[0], local[1], local[2], local[3], local[4]
+    # Whether a member is beside the busiest centre, and how many in each list are.
+    paths, is_beside, besides = local[5], local[6], local[7]
     steps = 0
     while done[0] < len(starts) - 1 and steps < _STEPS_AT_ONCE:
         own = members[starts[done[0]] : starts[done[0] + 1]]
@@ -63,7 +59,7 @@ def _add_inside(
             for own_number, node in enumerate(own):
                 prefetch(columns, indptr[node])
                 nodes[own_number], number_of[node] = node, own_number
-                stops[own_number] = paths[own_number] = 0
+                stops[own_number] = paths[own_number] = is_beside[own_number] = 0
             for node in own:
                 for entry in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
                     neighbours[entries] = columns[entry]
@@ -77,18 +73,22 @@ def _add_inside(
                 count += np.uint32(number == count)
                 neighbours[entry], number_of[other] = number, number
                 stops[number] += 1
-            place = np.uint32(0)
+            place, done[3], besides[:count] = np.uint32(0), stops[:count].argmax(), 0
             for number in range(count):
                 firsts[number], stops[number], place = place, place, place + stops[number]
-        i, first = np.uint32(done[1]), np.uint64(done[2])
+        i, first, busiest = np.uint32(done[1]), np.uint64(done[2]), np.uint32(done[3])
         while i < size and steps < _STEPS_AT_ONCE:
             degree = np.uint64(indptr[own[i] + 1] - indptr[own[i]])
-            zero, single, double = int(np.int64(first)), 0, 0
+            zero, single, double, beside, also_beside, skipped = int(np.int64(first)), 0, 0, 0, 0, 0
             for entry in range(first, first + degree):
                 centre = neighbours[entry]
                 start, stop = firsts[centre], stops[centre]
                 lists[stop], stops[centre] = i, stop + 1
                 single += int(np.int64(stop) - np.int64(start))
+                if centre == busiest:
+                    beside, skipped = 1, int(np.int64(stop) - np.int64(start))
+                    continue
+                also_beside += int(np.int64(besides[centre]))
                 for onward in range(start, stop):
                     j = lists[onward]
                     before = counted(paths[j], zero)
@@ -98,8 +98,11 @@ def _add_inside(
                 j = neighbours[entry] if neighbours[entry] < i else i
                 single += int(j < i)
                 double += counted(paths[j], zero)
+                also_beside += int(np.int64(is_beside[j]))
+                besides[neighbours[entry]] += beside
+            is_beside[i], double = beside, double + beside * also_beside
             divisor = float(degree) + (degree == 0)
             sums[0] += single / divisor
             sums[1] += (single + 2 * double) / (divisor * divisor)
-            i, first, steps = i + np.uint32(1), first + degree, steps + 1 + single
+            i, first, steps = i + np.uint32(1), first + degree, steps + 1 + single - skipped
         done[0], done[1], done[2] = done[0] + (i == size), i * (i < size), np.int64(first) * (i < size)

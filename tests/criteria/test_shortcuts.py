@@ -23,7 +23,7 @@ def shortcuts(monkeypatch, passes):  # noqa: F811
     for reads in (Reads.HALF, Reads.ALL):
         monkeypatch.setitem(plan._SHARED, reads, plan._SHARED[reads]._replace(reading=1e9))
     for module in (own_sums, together):
-        monkeypatch.setattr(module, "inside_cost", lambda store, group: 1e9)
+        monkeypatch.setattr(module, "inside_cost", lambda store, group, spared=False: 1e9)
     monkeypatch.setattr(overlap_cycles, "_STEPS_IN_TASK", 1)
     monkeypatch.setattr(overlap_cells, "_STEPS_AT_ONCE", 100)
     monkeypatch.setattr(overlap_cells, "_STEPS_PER_EDGE", 1)
@@ -83,7 +83,7 @@ def test_interpreted_kernels_give_the_same(name, shortcuts, monkeypatch):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_overlaps_inside_communities(seed, passes, monkeypatch):  # noqa: F811
-    monkeypatch.setattr(together, "inside_cost", lambda store, group: 0)
+    monkeypatch.setattr(together, "inside_cost", lambda store, group, spared=False: 0)
     monkeypatch.setattr(dense, "_STEPS_PER_PAIR", 1e9)
     monkeypatch.setattr(overlap_inside, "_EDGES_IN_TASK", 1)
     if seed % 2:  # A compiled kernel keeps its constants.
@@ -105,11 +105,13 @@ def test_many_partitions_get_a_worker_each(passes):  # noqa: F811
         np.testing.assert_allclose(table.iloc[row], cv.evaluate(hubbed, [partitions[row]], criteria).iloc[0])
 
 
-def test_a_hub_inside_a_community_costs_no_pass(passes):  # noqa: F811
+@pytest.mark.parametrize(("hubs", "expected"), [(1, [Reads.INSIDE]), (3, [])])
+def test_hubs_inside_a_community_cost_no_pass(hubs, expected, passes):  # noqa: F811
     A, labels = graphs.planted(4000)
-    hubbed = graphs.with_hub(A, np.arange(1, 3000))
-    cv.evaluate(hubbed, [labels * (np.arange(4000) >= 3000)], ["ZIndex", "PB", "Silhouette"], n_jobs=1)
-    assert not passes
+    ends = np.append(A.nonzero(), np.indices((hubs, 3000)).reshape(2, -1), axis=1)
+    parts = labels * (np.arange(4000) >= 3000)
+    cv.evaluate(graphs.from_edges(*ends, 4000), [parts], ["ZIndex", "PB", "Silhouette"], n_jobs=1)
+    assert passes == expected
 
 
 @pytest.mark.parametrize("seed", range(6))

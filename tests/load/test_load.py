@@ -113,7 +113,7 @@ def test_the_first_result_does_not_wait_for_all_tasks_to_be_handed_out():
         taken = 0
 
         def __iter__(self):
-            for self.taken, task in enumerate(super().__iter__()):  # noqa: B020
+            for self.taken, task in enumerate(super().__iter__()):
                 yield task
 
     tasks = Counted(range(5000))

@@ -47,7 +47,7 @@ class Together(ByPartition):
             def of_overlaps() -> list[Moments]:
                 return of_sums(store.workers.share(sums_inside, group.partitions, b, description="TO"))
 
-            yield Route(Reads.INSIDE, inside_cost(store, group) / 3, of_overlaps)
+            yield Route(Reads.INSIDE, inside_cost(store, group, spared=True) / 3, of_overlaps)
         yield Route(Reads.NOTHING, 0, lambda sums: of_sums(sums[1:]), (CycleSums(group),))
         yield Route(Reads.NOTHING, 0, of_hops, (HopSums(group),))
 
