@@ -73,6 +73,7 @@ def band_of(graph: PreparedGraph, resolution: float) -> float:
 def run_band(
     graph: PreparedGraph,
     problem_at: Callable[[float], Problem],
+    band: float,
     resolutions: Sequence[float],
     rng: np.random.Generator,
 ) -> list[Partition]:
@@ -80,6 +81,6 @@ def run_band(
 
     Most of a run goes to forming the first small groups, and those of a finer resolution serve as well.
     """
-    network, finest, _ = problem_at(band_of(graph, resolutions[0]))
+    network, finest, _ = problem_at(band)
     level, iterations = next_level(network, finest, None, rng), iterations_for(graph)
     return [leiden(problem_at(each), deepcopy(rng), None, iterations, level) for each in resolutions]

@@ -104,7 +104,7 @@ def select(
     scores = score_all(read.call, read.distinct, columns)
     figures = {criterion.label: scores.values[:, column] for column, criterion in enumerate(columns)}
     arranged = list(map(references.examiner.runner.arranged, read.distinct))
-    judged = references.judge(arranged)
+    judged = references.judge(arranged, [keys[0] for keys in read.keys if candidates is None])
     figures |= {"stability": judged.stability, "merit": judged.merit}
 
     label = "merit" if deciding is None else deciding.label

@@ -26,6 +26,9 @@ RESOLUTIONS = 30
 _DOWNWARDS, _UPWARDS = 0.5 ** np.arange(1, 30), 10.0 ** np.arange(10).reshape(-1, 2)
 #: At the low end, one community has this share of the largest component.
 _MERGED = 0.95
+#: Runs share a band while a pair is expected to have this much of an edge, or less. At finer scales
+#: that would cost up to 0.007 of modularity.
+_COARSE = 0.01
 
 
 class Run(NamedTuple):
@@ -102,15 +105,18 @@ def run_sweep(
     runs = [Run(value, seed + repeat) for value in resolutions for repeat in range(repeats)]
     bands = defaultdict(list)
     for run in runs:
-        bands[band_of(runner.graph, run.resolution), run.seed].append(run)
-    found = workers.map(_run_band, list(bands.values()), runner, description="sweep")
+        band = band_of(runner.graph, run.resolution)
+        is_coarse = band * runner.graph.adjacency.nnz <= _COARSE * len(runner.graph) ** 2
+        bands[Run(band if is_coarse else run.resolution, run.seed)].append(run)
+    found = workers.map(_run_band, list(bands.items()), runner, description="sweep")
     by_run = dict(zip(chain(*bands.values()), chain(*found), strict=True))
     return {run: by_run[run] for run in runs}
 
 
-def _run_band(runner: Runner, runs: list[Run]) -> list[Partition]:
-    rng = np.random.default_rng(runs[0].seed)
-    return run_band(runner.graph, runner.problem_at, [run.resolution for run in runs], rng)
+def _run_band(runner: Runner, task: tuple[Run, list[Run]]) -> list[Partition]:
+    (band, seed), runs = task
+    resolutions = [run.resolution for run in runs]
+    return run_band(runner.graph, runner.problem_at, band, resolutions, np.random.default_rng(seed))
 
 
 def _run(runner: Runner, seed: int, resolution: float) -> Partition:

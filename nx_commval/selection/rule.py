@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -102,9 +102,16 @@ class References:
                 strengths[place] = bounds[place] * robustness
         return cls(examiner, runs, keys, ranges, agreement, strengths)
 
-    def judge(self, candidates: Sequence[Partition]) -> "Judgement":
-        """Return the figures of partitions on the runner's rows."""
-        agreement = _agreements(self.examiner, candidates, [self.runs[key] for key in self.keys])
+    def judge(self, candidates: Sequence[Partition], runs: Sequence[Any] = ()) -> "Judgement":
+        """Return the figures of partitions on the runner's rows. ``runs`` has their keys, if ours."""
+        known = {place: self.keys.index(run) for place, run in enumerate(runs) if run in self.keys}
+        others = [place for place in range(len(candidates)) if place not in known]
+        agreement, leaders = (
+            np.empty((len(candidates), len(self.keys))),
+            [self.runs[key] for key in self.keys],
+        )
+        agreement[list(known)] = self.agreement[list(known.values())]
+        agreement[others] = _agreements(self.examiner, [candidates[place] for place in others], leaders)
         weights = (self.strengths / (self.strengths.max(initial=0) or 1)) ** SHARPNESS
         worths = np.array([worth(terms_of(self.examiner.runner.graph, each)) for each in candidates])
         merits = agreement @ weights / (weights.sum() or 1) * worths

@@ -146,7 +146,9 @@ def _run_perturbed(
     weights *= factors.take(adjacency.indices)
     weights *= adjacency.data
     perturbed = replace(graph, adjacency=with_values(adjacency, weights))
-    return run_band(graph, by_resolution(perturbed), list(map(resolution_of, steps)), rng)
+    return run_band(
+        graph, by_resolution(perturbed), resolution_of(band), list(map(resolution_of, steps)), rng
+    )
 
 
 def by_member(partition: Partition, runs: Sequence[Partition]) -> Floats:

@@ -64,7 +64,7 @@ def rows(quick):
         loop, theirs = timed(partial(in_a_loop, converted, RESOLUTIONS[step // 2 :: step]), 1)
         seconds, runs = timed(partial(cv.sweep, adjacency, RESOLUTIONS), 1)
         gaps = [shortfall(adjacency, runs[each, 0], labels, each) for each, labels in theirs.items()]
-        assert quick or np.mean(gaps) < 0.002
+        assert quick or np.mean(gaps) < 0.001
         work = f"`sweep`, {name}; modularity {-max(gaps):+.4f} to {-min(gaps):+.4f}"
         yield Row(work, seconds, None, "igraph's Leiden in a loop", loop * step, 8)
         seconds, choice = timed(partial(cv.select, adjacency), 1)
