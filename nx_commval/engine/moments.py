@@ -23,7 +23,10 @@ class Moments(NamedTuple):
 
 
 class PairSums(Reducer):
-    """Sums powers of the near pairs that share a community, and of their far values, for each labelling."""
+    """Sums powers of the near pairs that share a community, and of their far values, for each labelling.
+
+    A labelling with no labels stands for one community.
+    """
 
     merges: Any = (np.add,)
 
@@ -52,11 +55,11 @@ class PairSums(Reducer):
 def _add_powers(block: Block, labels: Ints, origin: float, sums: Floats) -> None:
     rows, starts, stops, columns, values, _ = block
     for p in range(len(labels)):
-        community = labels[p]
+        community, is_one = labels[p], not labels.shape[1]
         for r in range(len(rows)):
-            own, count, total, squares = community[rows[r]], 0, 0.0, 0.0
+            own, count, total, squares = 0 if is_one else community[rows[r]], 0, 0.0, 0.0
             for entry in range(np.uint64(starts[r]), np.uint64(stops[r])):
-                together = community[np.uint32(columns[entry])] == own
+                together = is_one or community[np.uint32(columns[entry])] == own
                 value = (values[entry] - origin) * together
                 count += int(together)
                 total += value

@@ -70,7 +70,7 @@ class NearPairSums(PairSums):
     merges = (np.add, np.add, np.maximum)
 
     def __init__(self, blocks: Blocks) -> None:
-        super().__init__(blocks, np.zeros((1, len(blocks)), np.int32))
+        super().__init__(blocks, np.empty((1, 0), np.int32))
 
     def begin(self, rows: int) -> list[Any]:
         return [*super().begin(rows), np.zeros(()), np.full(2, -np.inf)]
