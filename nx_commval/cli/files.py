@@ -145,12 +145,13 @@ def input_paths() -> list[str]:
 def check_outputs(given: Given) -> None:
     """Refuse a ``--report`` or an ``--output`` that cannot be written, before the long work."""
     from nx_commval.io import check_output, partition_suffix
-    from nx_commval.reporting.page import require_extra
 
     paths = [given[name] for name in ("report", "output") if given.get(name) is not None]
     if len({check_output(path, input_paths()) for path in paths}) < len(paths):
         raise InputError("--report and --output name the same file")
     if given.get("report"):
+        from nx_commval.reporting.page import require_extra
+
         require_extra()
     if given.get("output"):
         partition_suffix(given["output"])
