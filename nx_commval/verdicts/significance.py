@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from math import copysign, inf, nan
+from math import copysign, inf, isnan, nan
 from typing import Any, Literal
 
 import numpy as np
@@ -28,6 +28,9 @@ NullModel = Literal["rewire", "labels"]
 LEVEL = 0.05
 #: This many shuffles share each pass over a proximity.
 SHUFFLES_AT_ONCE = 25
+#: The middle one of these searches stands for the graph. On a large graph, two searches differ by more than
+#: two random graphs do, so with one the verdict would hang on the seed.
+OWN_SEARCHES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +45,7 @@ class Significance:
         The partition's score.
     tested : float
         What is held against the null: the worse of ``score`` and of what the null's own search finds in the
-        graph. With a detector, or with shuffled labels, it is ``score``.
+        graph, in the middle one of three tries. With a detector, or with shuffled labels, it is ``score``.
     zscore : float
         How many standard deviations ``tested`` is from the null's mean, signed so that positive is better.
         A single null score has no spread, so any other score gets NaN.
@@ -156,7 +159,8 @@ def significance_test(
     score = tested = call.score(found, partition)
 
     ranked = replace(call, graph=call.graph.ranked, workers=Workers(1, False))
-    own, *streams = read_seed(seed).spawn(1 + samples)
+    streams = read_seed(seed).spawn(OWN_SEARCHES + samples)
+    own, streams = streams[:OWN_SEARCHES], streams[OWN_SEARCHES:]
     run = partial(
         workers_for(call).map, description="significance test", shortcut="Fewer samples= would be quicker."
     )
@@ -169,8 +173,8 @@ def significance_test(
         finder = Detector(detector, takes_igraph="igraph" in registry.packages_of(G))
         drawn = run(_score_detected, streams, ranked, found, Rewiring.of(ranked.graph), finder)
     else:
-        attained = _searched(ranked, found, own).values[0, 0]
-        tested = float((np.fmin if found.higher_is_better else np.fmax)(score, attained))
+        searched = run(_searched, own, ranked, found)
+        tested = _no_better_than(score, [each.values[0, 0] for each in searched], found)
         drawn = run(_score_searched, streams, ranked, found, Rewiring.of(ranked.graph))
     return _summary(found, score, tested, null, list(drawn))
 
@@ -203,6 +207,13 @@ def _searched(call: Call, criterion: Criterion, rng: np.random.Generator) -> Sco
     if np.isfinite(merit):
         return Scores(np.array([[merit if criterion.higher_is_better else -merit]]), {})
     return score_all(call, [partition], [criterion])
+
+
+def _no_better_than(score: float, attained: list[float], criterion: Criterion) -> float:
+    """Return the worse of a score and the median of those attained, of which some may be undefined."""
+    defined = sorted((each for each in attained if not isnan(each)), reverse=criterion.higher_is_better)
+    worse = min if criterion.higher_is_better else max
+    return float(worse(score, defined[len(defined) // 2])) if defined else score
 
 
 def _summary(

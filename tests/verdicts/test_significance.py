@@ -186,3 +186,13 @@ def test_loops_do_not_make_a_random_graph_significant():
     G.add_weighted_edges_from((node, node, 5) for node in range(100))
     found = nx.community.louvain_communities(G, seed=0)
     assert cv.significance_test(G, found, samples=39, seed=0).pvalue > 0.05
+
+
+def test_the_luck_of_one_search_does_not_decide():
+    graph = cv.prepare(nx.gnm_random_graph(1000, 3000, seed=0))
+    found = cv.optimize(graph)
+    results = [cv.significance_test(graph, found, samples=1, seed=seed) for seed in range(100)]
+    tested, null = np.array([(each.tested, *each.null_distribution) for each in results]).T
+    assert tested.max() < results[0].score
+    assert tested.std() < 0.8 * null.std()
+    assert abs(tested.mean() - null.mean()) < null.std()
