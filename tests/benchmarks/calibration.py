@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from functools import partial
 
 import igraph
 import networkx as nx
@@ -50,7 +51,8 @@ CASES = {
     "uniform": (100, uniform, CRITERIA),
     "loops": (100, with_loops, CRITERIA),
     "hubs and weights": (100, with_hubs_and_weights, CRITERIA),
-    "10,000 nodes": (10, lambda seed: uniform(seed, 10_000), CRITERIA),
+    "10,000 nodes": (100, partial(uniform, n=10_000), CRITERIA[:1]),
+    "10,000 nodes, slow criteria": (10, partial(uniform, n=10_000), CRITERIA[1:]),
     "directed": (100, directed, ["Q"]),
     "signed": (100, signed, ["Q"]),
     "two-mode": (100, two_mode, ["BarberQ"]),
