@@ -19,10 +19,16 @@ from nx_commval.search.runs import Runner
 
 #: A border in a valley weighs at most this share of a cut through the middle of its community.
 DEPTH = 0.5
-#: A whole may also cut some of its groups up, if deep valleys account for this much of what it parts.
+#: A whole may also cut some of its groups up, if valleys account for this much of what it parts.
 _PARTED = 0.75
 #: Borders are surfaces from this `_locality`. It is 0 between planted groups, and about 0.15 in kNN graphs.
-_LEAST_LOCALITY = 0.06
+_LOCALITY_OF_SURFACE = 0.09
+#: Where all nodes are neighbours, a walk cannot tell a surface, so borders count for this much in any case.
+_SHARE_IF_CLOSED = 0.3
+#: Borders that count for less need no valley.
+_LEAST_SHARE = 1 / 16
+#: In a graph that is all triangles, a gap that chance left saves the edges of this many nodes.
+_LUCKY_NODES = 1.5
 _WALKS, _SMOOTHING_STEPS = 30_000, 20
 
 
@@ -31,6 +37,11 @@ class Valleys(NamedTuple):
 
     of_whole: bool
     of_community: Bools
+
+    @classmethod
+    def everywhere(cls, partition: Partition) -> "Valleys":
+        """Pass every border."""
+        return cls(True, np.ones(partition.k, bool))
 
 
 def valleys(runner: Runner, partition: Partition, resolution: float, seed: int) -> Valleys:
@@ -46,25 +57,39 @@ def _judge(ties: csr_array, partition: Partition, rng: np.random.Generator) -> V
     """Hold each community's heaviest border against the lightest cut through its middle."""
     own, other = np.repeat(partition.labels, np.diff(ties.indptr)), partition.labels[ties.indices]
     across = kept_entries(ties, own != other)
-    if not across.nnz or _locality(ties, across, partition, rng) < _LEAST_LOCALITY:
-        return Valleys(True, np.ones(partition.k, bool))
+    if not across.nnz:
+        return Valleys.everywhere(partition)
+    surface = np.clip(_locality(ties, across, partition, rng) / _LOCALITY_OF_SURFACE, 0, 1) ** 2
+    closed = _closure(ties, rng) ** 2
+    share = min(surface + _SHARE_IF_CLOSED * closed, 1)
+    if share < _LEAST_SHARE:
+        return Valleys.everywhere(partition)
     nodes = entry_rows(across)
     ends = partition.labels[nodes], partition.labels[across.indices]
     borders = csr_array((across.data, ends), shape=(partition.k,) * 2)
     heaviest = borders.max(axis=1).toarray().ravel()
     on_border = np.unique(nodes[borders[ends] >= heaviest[ends[0]] * (1 - ROUNDING)])
     middle = _middle_cuts(kept_entries(ties, own == other), partition, on_border, rng)
-    # A border counts one edge more, since one of very few is light by chance.
-    borders.data += across.data.mean()
+    # A narrow border is light by chance: by one edge, and by whole nodes where edges go together.
+    borders.data = share * (borders.data + across.data.mean())
+    borders.data += surface * closed * _LUCKY_NODES * ties.sum() / partition.n
     heaviest = borders.max(axis=1).toarray().ravel()
     of_whole = heaviest.sum() <= DEPTH * middle.sum() or _share_parted(borders, middle, partition) >= _PARTED
     # Among many cuts through one continuum, a few are always lucky.
     return Valleys(bool(of_whole), heaviest <= (DEPTH if of_whole else DEPTH**3) * middle)
 
 
+def _closure(ties: csr_array, rng: np.random.Generator) -> float:
+    """Return about how often two neighbours of an edge's end are neighbours of each other."""
+    entries = rng.integers(ties.nnz, size=_WALKS)
+    centres = np.searchsorted(ties.indptr, entries, "right") - 1
+    one, other = ties.indices[[entries, rng.integers(ties.indptr[centres], ties.indptr[centres + 1])]]
+    return float(divide(np.count_nonzero(ties[one, other]), np.count_nonzero(one != other)))
+
+
 def _share_parted(borders: csr_array, middle: Floats, partition: Partition) -> float:
-    """Return the share of the pairs in different communities that have a deep valley between them."""
-    is_shallow = borders.data > DEPTH**2 * np.minimum(middle[entry_rows(borders)], middle[borders.indices])
+    """Return the share of the pairs in different communities that have a valley between them."""
+    is_shallow = borders.data > DEPTH * np.minimum(middle[entry_rows(borders)], middle[borders.indices])
     _, hills = sparse.csgraph.connected_components(kept_entries(borders, is_shallow), directed=False)
     joined, pairs = Partition.from_codes(hills[partition.labels]), partition.n * (partition.n - 1) / 2
     return (pairs - joined.pairs_together) / (pairs - partition.pairs_together)

@@ -10,6 +10,7 @@ import nx_commval as cv
 from nx_commval.partition import Partition
 from nx_commval.verdicts.min_cuts import min_cuts
 from tests.benchmarks import graphs
+from tests.benchmarks.solidity import shared_neighbours
 from tests.shared import needs_shared
 
 PLANTED = nx.to_scipy_sparse_array(nx.planted_partition_graph(4, 40, 0.4, 0.02, seed=0), range(160))
@@ -22,14 +23,6 @@ def louvain(G):
 
 def blob(n, dimensions):
     return nx.Graph(graphs.nearest_neighbours(n, clusters=1, dimensions=dimensions)[0])
-
-
-def shared_neighbours(points, k=15):
-    """Return the graph that Seurat makes: Jaccard indices of the nearest neighbours."""
-    near = np.square(points[:, None] - points).sum(axis=2).argsort(axis=1).argsort(axis=1) <= k
-    shared = near.astype(float) @ near.T
-    jaccard = np.triu(shared / (2 * (k + 1) - shared), 1)
-    return nx.Graph(jaccard * (jaccard > 1 / 15))
 
 
 def noise_correlations():
@@ -78,6 +71,20 @@ def test_robust_cuts_through_one_blob_are_not_solid(stretch):
     assert len(robust) >= 2
     assert all("hardly thinner at its borders" in each.reason for each in robust)
     assert not any("solid" in set(each.communities["verdict"]) for each in found)
+
+
+def test_gaps_that_chance_left_in_a_line_of_points_are_no_valleys():
+    lines = [shared_neighbours(points) for points in np.random.default_rng(0).normal(size=(6, 100, 1))]
+    found = [cv.diagnose(G, louvain(G)) for G in lines]
+    assert min(each.robustness for each in found) > 0.8
+    assert {each.verdict for each in found} == {"weak"}
+
+
+def test_a_small_blob_in_which_all_are_neighbours_is_not_solid():
+    clouds = np.random.default_rng(0).normal(size=(6, 40, 2))
+    found = [cv.select(shared_neighbours(points), criteria=[]) for points in clouds]
+    assert max(each.robustness for each in found) > 0.8
+    assert "solid" not in {each.verdict for each in found}
 
 
 @pytest.mark.parametrize("scale", [1, 1e-150, 1e150])
