@@ -1,4 +1,4 @@
-"""How often a choice is called solid, with groups and without: python -m tests.benchmarks.solidity [CASE]..."""
+"""How often a choice is solid, with groups and without: python -m tests.benchmarks.solidity [CASE]..."""
 
 import sys
 from collections import Counter
