@@ -1,6 +1,6 @@
 """Reaches verdicts: better than chance or not, and with natural borders or not."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -76,6 +76,7 @@ class Examiner:
     replicas: Replicas
     baseline: Baseline
     is_noise: bool
+    _known_valleys: dict[bytes, Valleys] = field(default_factory=dict)
 
     @classmethod
     def of(cls, call: Call, seed: int) -> "Examiner":
@@ -115,7 +116,12 @@ class Examiner:
         return False, f"is no better than what is found in {rivals}"
 
     def _valleys(self, partition: Partition, step: int) -> Valleys:
-        return valleys(self.runner, partition, resolution_of(step), self.replicas.seed)
+        key = partition.labels.tobytes()
+        if key not in self._known_valleys:
+            self._known_valleys[key] = valleys(
+                self.runner, partition, resolution_of(step), self.replicas.seed
+            )
+        return self._known_valleys[key]
 
 
 def _nats_saved(graph: PreparedGraph, partition: Partition) -> float:

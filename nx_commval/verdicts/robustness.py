@@ -13,6 +13,7 @@ import numpy as np
 from nx_commval.agreement import adjusted_rand
 from nx_commval.agreement.counting import count_table, sort_by_community, weigh_table
 from nx_commval.criteria.edge_sums import volumes
+from nx_commval.criteria.null_models import terms_of
 from nx_commval.graph import PreparedGraph
 from nx_commval.graph.matrices import with_values
 from nx_commval.partition import Partition
@@ -26,6 +27,7 @@ from nx_commval.search.runs import band_of, run_band
 SHAPE = 3.0
 #: The resolution of step j is √2 to the j.
 _STEPS_PER_DOUBLING, _FARTHEST_STEP = 2, 64
+_MAIN_NEIGHBOURS = 4
 #: Small graphs get more copies at each step, up to this many ties in all.
 _TIES_PER_STEP, _MOST_COPIES = 250_000, 6
 
@@ -115,11 +117,15 @@ class Replicas:
         def is_coarser(step: int) -> bool:
             return self.at([step], 1)[0].pairs_together > partition.pairs_together
 
-        # Go out from resolution 1 in growing strides, and then bisect.
-        upwards = is_coarser(0)
-        near, far = 0, 4 if upwards else -4
+        # A community has a few main neighbours, and joins one if their border beats what is expected of it.
+        terms = terms_of(self.graph, partition)
+        guess = float(divide(terms.cut.sum(), _MAIN_NEIGHBOURS * terms.expected.sum()))
+        near = int(np.clip(step_of(guess), -_FARTHEST_STEP, _FARTHEST_STEP)) if guess > 0 else 0
+        # Go out from there in growing strides, and then bisect.
+        upwards = is_coarser(near)
+        far = near + (2 if upwards else -2)
         while abs(far) < _FARTHEST_STEP and is_coarser(far) == upwards:
-            near, far = far, 2 * far
+            near, far = far, far + 2 * (far - near)
         while abs(far - near) > 1:
             middle = (near + far) // 2
             near, far = (middle, far) if is_coarser(middle) == upwards else (near, middle)
