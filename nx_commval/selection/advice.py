@@ -15,6 +15,8 @@ from nx_commval.verdicts.robustness import agreements
 MOST_ALTERNATIVES = 3
 #: A run is clearly better than a candidate that has less than this share of its strength.
 CLEARLY_WEAKER = 0.85
+#: A scale with this share of the greatest strength often wins under another seed.
+CLOSE = 0.95
 #: A run that is less robust is mostly arbitrary, and not worth sending anyone to.
 WORTH_A_LOOK = 0.5
 
@@ -32,6 +34,8 @@ class Advice(NamedTuple):
 
     finding: Finding
     alternatives: list[int]
+    #: Whether the graph supports the first of them about as well as the choice.
+    is_close: bool
     beyond: Beyond | None
 
 
@@ -54,4 +58,6 @@ def advise(
             verdict, _, recovery = examiner.whole(references.runs[run])
             if verdict != "none" and recovery.robustness >= WORTH_A_LOOK:
                 beyond = Beyond(run, references.runs[run].k, recovery.robustness)
-    return Advice(finding, taken[1 : 1 + MOST_ALTERNATIVES], beyond)
+    close = [scale for scale in scales if references.strengths[scale] >= CLOSE * references.strengths.max()]
+    is_close = (judged.agreement[taken[:2]][:, close] >= SAME_SCALE).any(axis=1).sum() == 2
+    return Advice(finding, taken[1 : 1 + MOST_ALTERNATIVES], bool(is_close and len(close) > 1), beyond)

@@ -45,8 +45,12 @@ def explain(read: Candidates, table: "pd.DataFrame", by: str, ranked: list[int],
     if is_real and plain != best:
         (agreement,) = agreements(read.distinct[best], [read.distinct[plain]])
         sentences.append(f"Modularity alone prefers {named(plain)}; their ARI is {agreement:.2f}.")
-    if advice.alternatives:
+    others = list(map(named, advice.alternatives))
+    if advice.is_close:
         sentences.append(
-            f"Also worth a look, at another scale: {'; '.join(map(named, advice.alternatives))}."
+            f"It is a close call: the graph supports {others.pop(0)} about as well, so take the scale that "
+            "suits your question."
         )
+    if others:
+        sentences.append(f"Also worth a look, at another scale: {'; '.join(others)}.")
     return " ".join(sentences)

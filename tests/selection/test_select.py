@@ -115,6 +115,15 @@ def test_both_levels_of_a_hierarchy_are_found():
     assert str(choice.alternatives[0]) in choice.reason
 
 
+@pytest.mark.parametrize(("within_department", "is_close"), [(0.02, False), (0.09, True), (0.3, False)])
+def test_a_close_call_between_two_scales_is_told(within_department, is_close):
+    chances = 0.01 + within_department * np.kron(np.eye(4), np.ones((4, 4))) + 0.6 * np.eye(16)
+    choice = cv.select(nx.stochastic_block_model([20] * 16, chances, seed=0), criteria=[])
+    assert (
+        f"close call: the graph supports the run at {choice.alternatives[0]}" in choice.reason
+    ) == is_close
+
+
 def test_a_graph_without_communities_gets_no_recommendation():
     choice = cv.select(nx.gnm_random_graph(400, 1600, seed=0))
     assert (choice.verdict, choice.alternatives, choice.beyond) == ("none", [], None)
