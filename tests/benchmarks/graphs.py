@@ -99,9 +99,9 @@ def real(name):
     return from_edges(*ends.reshape(-1, 2).T, len(nodes))
 
 
-def labelled():
+def labelled(folder=SHARED / "data" / "labelled"):
     """Yield the name, the adjacency and the known groups of each graph of the labelled collection."""
-    for path in sorted((SHARED / "data" / "labelled").glob("*.npz")):
+    for path in sorted(folder.glob("*.npz")):
         with np.load(path) as arrays:
             labels, ends = (
                 arrays["label"].astype(int),

@@ -81,10 +81,14 @@ def _name(kind, settings):
     return f"{kind} {n}, μ {third}, sizes {fourth[0]}-{fourth[1]}{', weighted' * bool(flag)}"
 
 
+def labelled(*folder):
+    for name, adjacency, labels in graphs.labelled(*folder):
+        yield graphs.FAMILIES[name.partition("-")[0]], name, cv.prepare(adjacency), labels
+
+
 def all_graphs():
     """Yield each graph's family and name, the graph, and its known labels in row order."""
-    for name, adjacency, labels in graphs.labelled():
-        yield graphs.FAMILIES[name.partition("-")[0]], name, cv.prepare(adjacency), labels
+    yield from labelled()
     for kind, make, listed in (("planted", planted, _PLANTED), ("LFR", lfr, _LFR), ("kNN", knn, _KNN)):
         for seed, settings in enumerate(listed):
             G, truth = make(*settings, seed=seed)
