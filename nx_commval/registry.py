@@ -7,14 +7,13 @@ import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal
 
 from nx_commval.errors import InputError, PluginError, check_choice
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
-F = TypeVar("F", bound=Callable[..., Any])
 Kind = Literal["similarity", "distance"]
 #: Classes, or their names after their top-level package, as in "pandas.DataFrame".
 Classes = type | str | tuple[type | str, ...]
@@ -105,9 +104,6 @@ class AdapterEntry(Entry):
         return is_instance(obj, self.accepts) if self.accepts else self.name in packages_of(obj)
 
 
-E = TypeVar("E", bound=Entry)
-
-
 @cache
 def _entry_points(group: str) -> tuple["EntryPoint", ...]:
     from importlib.metadata import entry_points
@@ -116,7 +112,7 @@ def _entry_points(group: str) -> tuple["EntryPoint", ...]:
 
 
 @dataclass
-class Registry(Generic[E]):
+class Registry[E: Entry]:
     """The entries of one plug-in point. Names ignore letter case."""
 
     noun: str
@@ -168,7 +164,7 @@ class Registry(Generic[E]):
         choices = ", ".join(entry.name for entry in self)
         return InputError(f"unknown {self.noun} {name!r}. {guess}The choices are: {choices}")
 
-    def decorator(
+    def decorator[F: Callable[..., Any]](
         self, name: str, description: str | None, replace: bool, **settings: Any
     ) -> Callable[[F], F]:
         """Return a decorator that registers a function and hands it back unchanged."""
@@ -256,7 +252,7 @@ agreements = Registry(
 adapters = Registry("adapter", "adapters", AdapterEntry)
 
 
-def register_proximity(
+def register_proximity[F: Callable[..., Any]](
     name: str,
     *,
     kind: Kind = "similarity",
@@ -303,7 +299,7 @@ def register_proximity(
     )
 
 
-def register_centroid(
+def register_centroid[F: Callable[..., Any]](
     name: str,
     *,
     per_partition: bool = False,
@@ -335,7 +331,7 @@ def register_centroid(
     return centroids.decorator(name, description, replace, per_partition=per_partition, needs=needs)
 
 
-def register_criterion(
+def register_criterion[F: Callable[..., Any]](
     name: str,
     *,
     higher_is_better: bool | Literal["on_similarity"] = True,
@@ -404,7 +400,7 @@ def register_criterion(
     )
 
 
-def register_column(
+def register_column[F: Callable[..., Any]](
     name: str,
     *,
     needs: Sequence[Any] = (),
@@ -441,7 +437,7 @@ def register_column(
     )
 
 
-def register_agreement(
+def register_agreement[F: Callable[..., Any]](
     name: str,
     *,
     higher_is_better: bool = True,
@@ -482,7 +478,7 @@ def register_agreement(
     )
 
 
-def register_adapter(
+def register_adapter[F: Callable[..., Any]](
     name: str,
     *,
     accepts: Classes = (),

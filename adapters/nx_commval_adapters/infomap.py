@@ -36,7 +36,7 @@ class Modules:
         if graph is None:
             return names if named else numbers
         spelled = {str(node): node for node in graph.nodes}
-        if named and not spelled.keys().isdisjoint(names):
+        if named and any(name in spelled for name in names):
             return [spelled.get(str(name), name) for name in names]
         if graph.identities.indexed:  # The numbers may be its indices, as those of members may.
             return numbers

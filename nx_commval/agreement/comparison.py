@@ -35,7 +35,7 @@ class Comparison:
         node_weight: Any = None,
         items: str = "nodes",
         pairs: str = "distinct",
-    ) -> "Comparison":
+    ) -> Comparison:
         """Check the options for these partitions. The nodes default to the graph's, or to 0..n-1."""
         check_choice("items", items, ("nodes", "edges"))
         check_choice("pairs", pairs, ("distinct", "copies"))
@@ -83,7 +83,7 @@ class Comparison:
             raise UndefinedScoreError("the nodes that the partitions share all weigh 0")
         return rows, self.node_weights[rows]
 
-    def table(self, u: Aligned, v: Aligned, order: Ints | None = None) -> "TableOfPair":
+    def table(self, u: Aligned, v: Aligned, order: Ints | None = None) -> TableOfPair:
         """Return the table of two aligned partitions. ``order``, all rows sorted by u, may save a sort."""
         left: Any = u
         right: Any = v

@@ -71,9 +71,8 @@ class Contingency:
     row_names: Sequence[Hashable]
     column_names: Sequence[Hashable]
     kind: Literal["counts", "weighted", "soft", "overlapping"] = "counts"
-    # Before Python 3.12, a cached_property would make the threads of `pairwise` wait for each other.
+    #: A table of weights brings its own.
     _pair_counts: PairCounts | None = None
-    _entropies: Entropies | None = None
 
     def __repr__(self) -> str:
         rows, columns = self.shape
@@ -116,21 +115,19 @@ class Contingency:
             self._pair_counts = PairCounts(both, in_u - both, in_v - both, neither)
         return self._pair_counts
 
-    @property
+    @cached_property
     def entropies(self) -> Entropies:
         """The entropies of u, of v and of both, and the mutual information."""
-        if self._entropies is None:
-            self.refuse("entropy", "overlapping")
-            u, v, joint = entropy_of(self.row_sums), entropy_of(self.column_sums), entropy_of(self.cells)
-            # Where one partition refines the other, no rounding may be left in the conditional entropy.
-            if self.identical:
-                v = joint = mutual = u
-            elif len(self.cells) in self.shape:
-                joint, mutual = max(u, v), min(u, v)
-            else:
-                mutual = min(u + v - joint, u, v) if u + v - joint > ROUNDING / 100 * joint else 0.0
-            self._entropies = Entropies(u, v, joint, mutual)
-        return self._entropies
+        self.refuse("entropy", "overlapping")
+        u, v, joint = entropy_of(self.row_sums), entropy_of(self.column_sums), entropy_of(self.cells)
+        # Where one partition refines the other, no rounding may be left in the conditional entropy.
+        if self.identical:
+            v = joint = mutual = u
+        elif len(self.cells) in self.shape:
+            joint, mutual = max(u, v), min(u, v)
+        else:
+            mutual = min(u + v - joint, u, v) if u + v - joint > ROUNDING / 100 * joint else 0.0
+        return Entropies(u, v, joint, mutual)
 
     def maxima(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the largest in each row, and in each column, of a non-negative value for each cell."""

@@ -53,7 +53,7 @@ def omega(u: Any, v: Any = None, **options: Unpack[PairOptions]) -> float:
     # Both are disagreements: the agreements are so near 1 that their difference would be mostly rounding.
     in_u, in_v, observed = shared_pairs(*covers, PairWeights.of(mass), Workers(1), within)
     together = in_u.sum() + in_v.sum()
-    expected = together - ratio(in_u.sum() * in_v.sum() + in_u @ in_v, pairs)
+    expected = together - ratio(float(in_u.sum() * in_v.sum() + in_u @ in_v), pairs)
     if expected <= ROUNDING * together:
         return float(table.identical)
     return 1.0 if observed <= ROUNDING * together else float(1 - observed / expected)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,11 +16,8 @@ from nx_commval.partition.shares import unfolded
 from nx_commval.runtime.arrays import Floats, Ints, difference
 from nx_commval.runtime.jit import kernel
 
-T = TypeVar("T")
-P = TypeVar("P", bound=Aligned)
 
-
-def kept(compute: Callable[[PreparedGraph, P], T]) -> Callable[[PreparedGraph, P], T]:
+def kept[P: Aligned, T](compute: Callable[[PreparedGraph, P], T]) -> Callable[[PreparedGraph, P], T]:
     """Keep a function's result with the graph for as long as the partition lives, for other criteria."""
 
     @wraps(compute)
@@ -53,7 +50,7 @@ class Weights(NamedTuple):
         """The volume of all other nodes."""
         return outside(self.volume, 2 * self.total)
 
-    def shares(self) -> "Weights":
+    def shares(self) -> Weights:
         """Return the weights as shares of the total."""
         if not self.total:
             raise UndefinedScoreError("the graph has no edge")

@@ -52,7 +52,7 @@ class Criterion:
     follows_graph: bool = False
 
     @classmethod
-    def of(cls, wanted: "NameOrFunction | Criterion", proximity: NameOrFunction | None = None) -> "Criterion":
+    def of(cls, wanted: NameOrFunction | Criterion, proximity: NameOrFunction | None = None) -> Criterion:
         """Read a label or a callable. ``proximity`` serves where the label names none."""
         if isinstance(wanted, Criterion):
             return wanted
@@ -82,7 +82,7 @@ class Criterion:
             raise InputError(f"in {wanted!r}: {error}") from None
 
     @classmethod
-    def of_one(cls, wanted: NameOrFunction, proximity: NameOrFunction | None) -> "Criterion":
+    def of_one(cls, wanted: NameOrFunction, proximity: NameOrFunction | None) -> Criterion:
         """Like `of`, where ``proximity`` can be meant for no other criterion."""
         criterion = cls.of(wanted, proximity)
         if proximity is not None and not criterion.entry.uses_proximity:
@@ -95,7 +95,7 @@ class Criterion:
         return criterion
 
     @classmethod
-    def several(cls, wanted: Any, proximity: NameOrFunction | None = None) -> "list[Criterion]":
+    def several(cls, wanted: Any, proximity: NameOrFunction | None = None) -> list[Criterion]:
         """Read one label or callable, or many; a label that is repeated counts once."""
         listed = wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
         criteria = [cls.of(each, proximity) for each in dict.fromkeys(listed)]
@@ -103,7 +103,7 @@ class Criterion:
             raise InputError("two of the criteria have one name; register each function under its own")
         return criteria
 
-    def on(self, graph: PreparedGraph) -> "Criterion":
+    def on(self, graph: PreparedGraph) -> Criterion:
         """Return the criterion with this graph's default proximity, unless one was named."""
         if (
             not self.follows_graph
@@ -113,7 +113,7 @@ class Criterion:
             return self
         return replace(self, proximity=registry.proximities.get(name))
 
-    def with_parameters(self, parameters: Mapping[str, Any]) -> "Criterion":
+    def with_parameters(self, parameters: Mapping[str, Any]) -> Criterion:
         """Return the criterion with further parameters, once its function is known to take them."""
         if not parameters:
             return self
@@ -181,7 +181,7 @@ def _keywords(text: str | None) -> dict[Any, Any]:
         call = ast.parse(f"f{text or '()'}", mode="eval").body
         if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and not call.args:
             return {keyword.arg: ast.literal_eval(keyword.value) for keyword in call.keywords}
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         pass
     raise TypeError("parameters are written as name=value, with text in quotation marks")
 

@@ -32,7 +32,7 @@ class Dataset:
     citation: str = ""
 
     @classmethod
-    def labelled(cls, name: str, graph: "nx.Graph", labels: Iterable[Hashable], citation: str) -> "Dataset":
+    def labelled(cls, name: str, graph: "nx.Graph", labels: Iterable[Hashable], citation: str) -> Dataset:
         """Make a data set from a label for each node, in the graph's order."""
         communities: dict[Hashable, set[Hashable]] = {}
         for node, label in zip(graph, labels, strict=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property, partial
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -34,7 +34,6 @@ from nx_commval.proximity.far import Far
 from nx_commval.runtime.arrays import Bools, Floats, Ints, difference
 from nx_commval.runtime.parallel import Workers
 
-F = TypeVar("F")
 Form = Literal["distance", "similarity"]
 #: A statistic, or the name of a method of `Proximity`.
 Need = type[Statistic] | str
@@ -75,7 +74,7 @@ class CentroidDistances(NamedTuple):
     nearest: Floats
 
 
-def _reads(*statistics: type[Statistic]) -> Callable[[F], F]:
+def _reads[F](*statistics: type[Statistic]) -> Callable[[F], F]:
     """Note what a method asks for, so that a plugin's ``needs`` can name the method."""
 
     def note(method: Any) -> Any:
@@ -121,7 +120,7 @@ class Proximity:
         partitions: Sequence[Aligned] = (),
         needs: Iterable[Need] = (),
         sampled: int | None = None,
-    ) -> "Proximity":
+    ) -> Proximity:
         """Return the proximity for one call, whose passes serve these partitions and needs."""
         rule = partial(_find_centroids, centroid), _statistics(centroid.needs)
         return cls(Store(graph, entry, workers, partitions, _statistics(needs), *rule, sampled))
@@ -313,7 +312,7 @@ def _find_centroids(rule: registry.CentroidEntry, store: Store, partition: Parti
         valid = rows.dtype.kind in "iu" and rows.shape == (partition.k,) and rows.min() >= 0
         if valid and (partition.labels[rows] == np.arange(partition.k)).all():
             return rows.astype(np.int64, copy=False)
-    except (IndexError, ValueError):
+    except IndexError, ValueError:
         pass
     raise PluginError(
         f"the centroid {rule.name!r} must return the row number of one member of each community"

@@ -100,7 +100,7 @@ def moments_of(
     if not np.isfinite(mean_square).all():
         raise out_of_range(blocks)
     variance = np.maximum(difference(mean_square, mean**2, 1e-15), 0)
-    return list(map(Moments, pairs, (blocks.origin + mean).tolist(), variance.tolist()))
+    return list(map(Moments, pairs, (blocks.origin + mean).tolist(), variance.tolist(), strict=True))
 
 
 @kernel

@@ -31,7 +31,7 @@ class Route(NamedTuple):
     cost: float
     #: Takes the results of ``after``.
     compute: Callable[..., Any] | None = None
-    after: tuple["Statistic", ...] = ()
+    after: tuple[Statistic, ...] = ()
     reducer: Callable[[Blocks], Reducer] | None = None
 
 
@@ -45,7 +45,7 @@ class Statistic:
     takes_covers: ClassVar[bool] = True
 
     @classmethod
-    def on(cls, group: Group) -> "Statistic":
+    def on(cls, group: Group) -> Statistic:
         """Return the statistic that serves these partitions."""
         return cls()
 

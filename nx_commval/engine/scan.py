@@ -49,7 +49,7 @@ class Blocks:
         """What one entry counts for: a half, where each pair is in two rows."""
         return 1.0 if self.field.halved else 0.5
 
-    def of(self, field: Field) -> "Blocks":
+    def of(self, field: Field) -> Blocks:
         """Return those of another field of the same proximity."""
         return self if field is self.field else Blocks(field, self.sign, self.name)
 
@@ -145,7 +145,8 @@ def scan(
         return array
 
     return [
-        each.finish(*map(joined, each.merges, kept)) for each, kept in zip(reducers, gathered, strict=True)
+        each.finish(*map(joined, each.merges, kept, strict=True))
+        for each, kept in zip(reducers, gathered, strict=True)
     ]
 
 

@@ -30,7 +30,7 @@ class Stack(NamedTuple):
     starts: Ints
 
     @classmethod
-    def of(cls, labels: Ints, sizes: Sequence[Ints], far: Far) -> "Stack":
+    def of(cls, labels: Ints, sizes: Sequence[Ints], far: Far) -> Stack:
         """Stack partitions. Nodes with the label -1 are in no community."""
         remote_first = (
             np.arange(labels.shape[1]) if far.constant else np.argsort(-far.remoteness, kind="stable")
@@ -64,7 +64,7 @@ class Cells(NamedTuple):
     bounds: Ints
 
     @classmethod
-    def of(cls, stack: Stack, far: Far) -> "Cells":
+    def of(cls, stack: Stack, far: Far) -> Cells:
         """Group a stack's members."""
         if far.constant:
             none = np.empty(0)

@@ -43,7 +43,7 @@ class Store:
         workers: Workers,
         partitions: Sequence[Aligned],
         needs: Collection[type[Statistic]],
-        find_centroids: Callable[["Store", Partition], Ints],
+        find_centroids: Callable[[Store, Partition], Ints],
         centroid_needs: Collection[type[Statistic]],
         sampled: int | None,
     ) -> None:

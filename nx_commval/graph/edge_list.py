@@ -106,7 +106,7 @@ class EdgeList:
             mirrored.data[mirrored.indices == np.repeat(np.arange(size), np.diff(mirrored.indptr))] = 0
         return listed + mirrored
 
-    def with_directions(self, arcs: Bools | bool | None, directed: bool | None) -> "EdgeList":
+    def with_directions(self, arcs: Bools | bool | None, directed: bool | None) -> EdgeList:
         """Return the edges, directed as they declare or else as asked. Among arcs, an edge goes both ways."""
         directed = bool(directed) if arcs is None else bool(np.any(arcs)) and directed is not False
         if not directed or arcs is None or np.all(arcs):
@@ -160,7 +160,7 @@ class EdgeList:
                 raise self._refusal(edge, what, value)
             try:
                 values.append(default if value is self.absent else value)  # type: ignore[arg-type]
-            except (TypeError, OverflowError):
+            except TypeError, OverflowError:
                 raise self._refusal(edge, what, value) from None
         return np.asarray(values)
 

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal, NamedTuple, TypeVar, cast
+from typing import Any, Literal, NamedTuple, cast
 
 import numpy as np
 from scipy import sparse
@@ -27,7 +27,6 @@ from nx_commval.graph.sides import Bipartite, of_table, with_sides
 from nx_commval.graph.weight_names import weight_like
 from nx_commval.runtime.arrays import Floats, Ints, offsets
 
-P = TypeVar("P", bound=PreparedGraph)
 Symmetrize = Literal["sum", "max"] | None
 #: Has an adapter read a graph, with this attribute of its edges for weights.
 Reader = Callable[[Hashable | None], Any]
@@ -123,7 +122,7 @@ class _Kind(NamedTuple):
     is_table: bool
 
 
-def with_diagonal(graph: P, diagonal: str | None, signed: bool) -> P:
+def with_diagonal[P: PreparedGraph](graph: P, diagonal: str | None, signed: bool) -> P:
     """Settle what a matrix's diagonal holds. Among signed weights, all 1s are those of correlations."""
     if diagonal is None and signed and graph.diagonal_in_doubt:
         # A constant variable has a row of 0s.
@@ -182,7 +181,7 @@ def _ask_about_weights(read: Reader, names: Iterable[Hashable]) -> None:
     def matters(value: Any) -> bool:
         try:
             return float(value) != 1
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             return False
 
     for name in names:

@@ -97,7 +97,12 @@ def symmetric_copy(adjacency: csr_array, rounding: float = ROUNDING) -> csr_arra
         return adjacency.copy()
     mirrored = adjacency.T.tocsr()
     if not all(
-        map(np.array_equal, (adjacency.indptr, adjacency.indices), (mirrored.indptr, mirrored.indices))
+        map(
+            np.array_equal,
+            (adjacency.indptr, adjacency.indices),
+            (mirrored.indptr, mirrored.indices),
+            strict=True,
+        )
     ):
         return None
     if not np.allclose(adjacency.data, mirrored.data, rtol=rounding, atol=0):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
@@ -13,8 +13,6 @@ from nx_commval.graph.nodes import Nodes
 from nx_commval.graph.protocol import columns_of
 from nx_commval.registry import Trait
 from nx_commval.runtime.arrays import Bools, Floats, Ints
-
-T = TypeVar("T")
 
 
 class Edges(NamedTuple):
@@ -89,7 +87,7 @@ class PreparedGraph:
         """Return the row numbers of the nodes that row ``i`` has an edge to."""
         return columns_of(self.adjacency, i)
 
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def remember[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """Return ``compute()``, keeping it with the graph. Threads that race may each compute it."""
         if key not in self._memory:
             return self._memory.setdefault(key, read_only(compute()))
@@ -181,49 +179,49 @@ class PreparedGraph:
             raise InputError(f"{name} {reason}")
 
     @property
-    def plainest(self) -> "PreparedGraph":
+    def plainest(self) -> PreparedGraph:
         """The graph, without directions unless they matter."""
         return self if self.one_way else self.undirected
 
     @property
-    def positive(self) -> "PreparedGraph":
+    def positive(self) -> PreparedGraph:
         """The graph of the positive weights."""
         return self.remember("positive", lambda: self._of_sign(1)) if self.signed else self
 
     @property
-    def negative(self) -> "PreparedGraph":
+    def negative(self) -> PreparedGraph:
         """The graph of the negative weights, with their signs turned."""
         return self.remember("negative", lambda: self._of_sign(-1))
 
     @property
-    def unsigned(self) -> "PreparedGraph":
+    def unsigned(self) -> PreparedGraph:
         """The graph of the weights without their signs."""
         if not self.signed:
             return self
         return self.remember("unsigned", lambda: replace(self, adjacency=abs(self.adjacency)))
 
     @property
-    def oriented(self) -> "PreparedGraph":
+    def oriented(self) -> PreparedGraph:
         """A bipartite graph as arcs from its first mode to its second."""
         return self.remember("oriented", self._from_side_to_side)
 
     @property
-    def undirected(self) -> "PreparedGraph":
+    def undirected(self) -> PreparedGraph:
         """The graph without directions: an error, unless every arc has a reverse of equal weight."""
         return self.remember("undirected", self._without_directions) if self.directed else self
 
     @property
-    def simple(self) -> "PreparedGraph":
+    def simple(self) -> PreparedGraph:
         """The graph as proximities read it: undirected, without loops."""
         return self.undirected.loopless
 
     @property
-    def loopless(self) -> "PreparedGraph":
+    def loopless(self) -> PreparedGraph:
         """The graph without its loops."""
         return self.remember("loopless", self._without_loops) if self.loop_count else self
 
     @property
-    def ranked(self) -> "PreparedGraph":
+    def ranked(self) -> PreparedGraph:
         """The graph in the order of its identities, on which a seed gives one answer however it was built.
 
         Row i here is row ``identities.rank[i]`` there.
@@ -232,7 +230,7 @@ class PreparedGraph:
             return self
         return self.remember("ranked", lambda: self.subgraph(np.argsort(self.identities.rank)))
 
-    def subgraph(self, rows: Ints) -> "PreparedGraph":
+    def subgraph(self, rows: Ints) -> PreparedGraph:
         """Return the graph that these rows induce."""
 
         def induced(matrix: csr_array | None) -> Any:
@@ -259,22 +257,22 @@ class PreparedGraph:
         matrices = [self.adjacency] if self.lengths is None else [self.adjacency, self.lengths]
         return self.directed and any(symmetric_copy(matrix) is None for matrix in matrices)
 
-    def _without_directions(self) -> "PreparedGraph":
+    def _without_directions(self) -> PreparedGraph:
         self.check_supported("this measure", ["signed"])
         return replace(self, adjacency=symmetric_copy(self.adjacency), directed=False)
 
-    def _without_loops(self) -> "PreparedGraph":
+    def _without_loops(self) -> PreparedGraph:
         def cleared(matrix: csr_array | None) -> Any:
             return None if matrix is None else csr_array(matrix - diags_array(matrix.diagonal()))
 
         adjacency, multiplicity = cleared(self.adjacency), cleared(self.multiplicity)
         return replace(self, adjacency=adjacency, multiplicity=multiplicity, diagonal_in_doubt=False)
 
-    def _of_sign(self, sign: int) -> "PreparedGraph":
+    def _of_sign(self, sign: int) -> PreparedGraph:
         adjacency = kept_entries(self.adjacency, sign * self.adjacency.data > 0)
         return replace(self, adjacency=abs(adjacency), lengths=None, multiplicity=None)
 
-    def _from_side_to_side(self) -> "PreparedGraph":
+    def _from_side_to_side(self) -> PreparedGraph:
         assert self.sides is not None
         ties = csr_array(self.adjacency + self.adjacency.T) if self.directed else self.adjacency
         arcs = kept_entries(ties, self.sides[ties.indices])

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +14,6 @@ from nx_commval.graph.matrices import entry_rows, not_square, well_formed
 from nx_commval.graph.prepared import PreparedGraph
 from nx_commval.runtime.arrays import Bools, Ints
 
-G = TypeVar("G", bound=PreparedGraph)
 #: An attribute, one side's nodes, True, False, or None for what the graph declares.
 Bipartite = Hashable | Iterable[Hashable] | None
 
@@ -23,7 +22,7 @@ ATTRIBUTE = "bipartite"
 _TYPES = {"0", "1", "0.0", "1.0", "false", "true"}
 
 
-def with_sides(graph: G, bipartite: Bipartite) -> G:
+def with_sides[G: PreparedGraph](graph: G, bipartite: Bipartite) -> G:
     """Return the graph with the sides that it or the caller declares."""
     if bipartite is False:
         return graph if graph.sides is None else replace(graph, sides=None)

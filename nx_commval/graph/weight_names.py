@@ -2,9 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from typing import TypeVar
-
-Name = TypeVar("Name")
 
 #: The last is STRING's.
 WEIGHT = re.compile(r".*weights?\d*|w|wt|wgt|strength|value|count|combinedscore")
@@ -15,7 +12,7 @@ def plain(name: object) -> str:
     return re.sub(r"[\W_]+|(?<=\w) ?\(\w*\)", "", str(name)).casefold()
 
 
-def weight_like(names: Iterable[Name]) -> list[Name]:
+def weight_like[Name](names: Iterable[Name]) -> list[Name]:
     """Return the names that look like a weight's: "weight" itself, else its spellings, else the others."""
     alike = [name for name in names if WEIGHT.fullmatch(plain(name))]
     spellings = [name for name in alike if plain(name) == "weight"]

@@ -40,7 +40,7 @@ def parsing(what: str) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
-    except (InputError, TooLargeError, MemoryError):
+    except InputError, TooLargeError, MemoryError:
         raise
     except Exception as error:
         detail = f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error)

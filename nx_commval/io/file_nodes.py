@@ -37,13 +37,13 @@ class FileNodes:
     owner: str
 
     @classmethod
-    def of_graph(cls, graph: Any) -> "FileNodes":
+    def of_graph(cls, graph: Any) -> FileNodes:
         """Return the nodes of a graph in any holder."""
         graph = for_nodes(graph)
         return cls(graph.nodes, graph.attributes, getattr(graph, "ordered", True), "the graph")
 
     @classmethod
-    def of_file(cls, spellings: Sequence[Memberships], path: str) -> "FileNodes":
+    def of_file(cls, spellings: Sequence[Memberships], path: str) -> FileNodes:
         """Return the nodes of one partition, whose file may spell them in several ways."""
         first, *others = (list(dict.fromkeys(each.nodes)) for each in spellings)
         attributes = dict(zip(ALIASES[1:], (ids for ids in others if len(ids) == len(first)), strict=False))
@@ -113,7 +113,7 @@ class BareLabels(list[Hashable]):
 
     known_by: KnownBy = "line"
 
-    def copy(self) -> "BareLabels":
+    def copy(self) -> BareLabels:
         return copy(self)
 
     def by_node_of(self, graph: PreparedGraph | None) -> Any:

@@ -194,7 +194,7 @@ def _number_nodes(sources: Any, targets: Any) -> tuple[list[Any], Ints]:
         return np.flatnonzero(used).tolist(), (np.cumsum(used, dtype=np.int32) - 1)[numbers]
     try:
         codes, ids = pd.factorize(both, sort=both.dtype.kind in "iu")
-    except (TypeError, NotImplementedError):
+    except TypeError, NotImplementedError:
         raise InputError(
             "each cell must name one node; give each item of a list a row, with explode"
         ) from None

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, cast
 
 import numpy as np
 from scipy import sparse
@@ -18,7 +18,6 @@ from nx_commval.partition.readings import Roster, best_readings, choose, type_hi
 from nx_commval.partition.shares import Aligned, Shares, Soft, incidence
 from nx_commval.runtime.arrays import Bools
 
-T = TypeVar("T")
 Unassigned = Literal["error", "singletons", "drop", "keep"]
 
 logger = logging.getLogger("nx_commval")
@@ -145,7 +144,7 @@ def report_coverage(covered: Any, total: int) -> None:
         logger.warning('With unassigned="drop", the result covers %s of %s nodes.', counted, f"{total:,}")
 
 
-def _each(read: Callable[[Any], T], items: Iterable[Any], partitions: Iterable[Any]) -> list[T]:
+def _each[T](read: Callable[[Any], T], items: Iterable[Any], partitions: Iterable[Any]) -> list[T]:
     """Read an item for each partition, and name the one at fault if they came with keys."""
     results: list[T] = []
     try:

@@ -313,7 +313,7 @@ def _read_rows(rows: Any, keep_negative: bool) -> list[Memberships]:
     # Labels repeat, and are often of another type than nodes. A community of two has no node twice.
     if len(set(seconds)) < len(seconds) and set(map(type, firsts)).isdisjoint(map(type, seconds)):
         return candidates
-    if any(map(eq, firsts, seconds)):
+    if any(map(eq, firsts, seconds, strict=True)):
         return candidates
     meaning, remedy = "communities of two nodes", "pass list(map(set, parts))"
     return [*candidates, replace(_read_collections(rows), meaning=meaning, remedy=remedy)]

@@ -30,7 +30,7 @@ class Partition:
     names: Sequence[Hashable]
 
     @classmethod
-    def from_codes(cls, codes: Ints, names: Sequence[Hashable] | None = None) -> "Partition":
+    def from_codes(cls, codes: Ints, names: Sequence[Hashable] | None = None) -> Partition:
         """Make a partition from small integers that index ``names``; -1 is no community, and gaps close."""
         codes = np.array(codes, np.int32)  # A copy, so that later edits to the caller's array stay out.
         sizes = tally(codes)
@@ -77,7 +77,7 @@ class Partition:
         """Return the sum of a figure over each community."""
         return np.bincount(self.labels, by_node, self.k).astype(np.float64, copy=False)
 
-    def take(self, rows: Ints) -> "Partition":
+    def take(self, rows: Ints) -> Partition:
         """Return the partition of just these rows."""
         return Partition.from_codes(self.labels[rows], self.names)
 

@@ -123,7 +123,7 @@ def _is_linkage(value: Any) -> bool:
         if not isinstance(last, list | tuple | np.ndarray) or len(last) != 4 or last[3] != len(value) + 1:
             return False
         rows = np.asarray(value)
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         return False
     # SciPy gives floats. A few rows of integers are labels, but many fit only by design.
     if rows.ndim != 2 or rows.dtype.kind not in ("f" if len(rows) <= 3 else "fiu"):

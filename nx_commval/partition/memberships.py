@@ -50,14 +50,14 @@ class Memberships:
     is_cover: bool = False
 
     @classmethod
-    def of_labels(cls, nodes: Sequence[Hashable], labels: Any, keep_negative: bool = True) -> "Memberships":
+    def of_labels(cls, nodes: Sequence[Hashable], labels: Any, keep_negative: bool = True) -> Memberships:
         """Pair each node with its label."""
         return cls(nodes, *encode(labels, keep_negative))
 
     @classmethod
     def of_label_lists(
         cls, nodes: Sequence[Hashable], lists: Iterable[Iterable[Any]], keep_negative: bool = True
-    ) -> "Memberships":
+    ) -> Memberships:
         """Pair each node with each of its labels."""
         labels, places = _flattened(lists)
         return cls(nodes, *encode(labels, keep_negative), places)
@@ -65,7 +65,7 @@ class Memberships:
     @classmethod
     def of_members(
         cls, communities: Iterable[Iterable[Any]], labels: Any = None, keep_negative: bool = True
-    ) -> "Memberships":
+    ) -> Memberships:
         """Pair each community, which is numbered unless it has a label, with each of its members."""
         members, owners = _flattened(communities)
         if labels is None:
@@ -74,7 +74,7 @@ class Memberships:
         return cls(members, codes[owners], names, known_by="member")
 
     @classmethod
-    def of_rows(cls, nodes: Sequence[Hashable], known_by: KnownBy) -> "Memberships":
+    def of_rows(cls, nodes: Sequence[Hashable], known_by: KnownBy) -> Memberships:
         """Stand in for the rows of a table, so that they find their nodes as a partition does."""
         return cls(nodes, np.arange(len(nodes)), range(len(nodes)), known_by=known_by, renamable=False)
 

@@ -96,7 +96,7 @@ class Shares:
     assigned: Bools
     kind: Literal["soft", "overlapping"]
 
-    def without_empty(self) -> "Shares":
+    def without_empty(self) -> Shares:
         """Leave out the communities that have no member."""
         used = np.flatnonzero(self.sizes)
         if len(used) == self.k:
@@ -136,7 +136,7 @@ class Shares:
         """Return the sum of a figure over each community, with each member weighed as in `matrix`."""
         return self.by_community.T @ by_node
 
-    def take(self, rows: Ints) -> "Shares":
+    def take(self, rows: Ints) -> Shares:
         """Return the shares of just these rows."""
         return replace(self, matrix=self.matrix[rows], assigned=self.assigned[rows])
 
@@ -154,7 +154,7 @@ class Shares:
         return Partition(np.repeat(np.arange(self.k, dtype=np.int32), self.sizes), self.sizes, self.names)
 
     @cached_property
-    def _divided(self) -> "Shares":
+    def _divided(self) -> Shares:
         matrix = self.by_community
         shares = divide(1, np.bincount(matrix.indices, minlength=self.n))[matrix.indices]
         return replace(

@@ -32,7 +32,7 @@ class PairWeights(NamedTuple):
     table: Floats
 
     @classmethod
-    def of(cls, mass: Floats) -> "PairWeights":
+    def of(cls, mass: Floats) -> PairWeights:
         """Let a pair weigh the product of its ends."""
         return cls(mass, np.zeros(len(mass), np.int64), np.ones((1, 1)))
 
@@ -53,7 +53,7 @@ class Groups(NamedTuple):
     weights: PairWeights
 
     @classmethod
-    def of(cls, cover: csr_array, k_u: int, weights: PairWeights) -> "Groups":
+    def of(cls, cover: csr_array, k_u: int, weights: PairWeights) -> Groups:
         """Lay out a matrix of groups by communities for kernels."""
         by_community = cover.tocsc()
         starts, member_starts = cover.indptr.astype(np.int64), by_community.indptr.astype(np.int64)
@@ -72,7 +72,7 @@ class _Lists(NamedTuple):
     #: s·_WIDTH + t, for s communities of u and t of v.
     shapes: Ints
 
-    def batches(self) -> "list[_Lists]":
+    def batches(self) -> list[_Lists]:
         firsts = np.flatnonzero(np.diff(self.starts[:-1] // ENTRIES_AT_ONCE, prepend=-1)).tolist()
         bounds = zip(firsts, [*firsts[1:], len(self.shapes)], strict=False)
         return [_Lists(self.starts[a : b + 1], self.entries, self.shapes[a:b]) for a, b in bounds]

@@ -35,7 +35,7 @@ class Bars:
     starts: Floats
 
     @classmethod
-    def of(cls, sizes: Ints, most_nodes: int) -> "Bars":
+    def of(cls, sizes: Ints, most_nodes: int) -> Bars:
         """Make the bars of communities of these sizes, to the scale of the fullest layer."""
         shown = np.flatnonzero(sizes >= THINNEST * most_nodes)
         bar_of = np.full(len(sizes), len(shown))

@@ -165,7 +165,7 @@ def _thinned(read: dict[Hashable, Partition], chosen: Hashable, most: int) -> li
 
 
 def _shows_communities(row: Partition) -> bool:
-    return row.sizes[row.sizes >= max(THINNEST * row.n, 2)].sum() > 0.8 * row.sizes.sum()
+    return bool(row.sizes[row.sizes >= max(THINNEST * row.n, 2)].sum() > 0.8 * row.sizes.sum())
 
 
 def _untangle(layers: Sequence[Bars], flows: Sequence[Ints]) -> None:

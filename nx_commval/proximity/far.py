@@ -22,24 +22,24 @@ class Far(NamedTuple):
     table: Floats
 
     @classmethod
-    def flat(cls, n: int, value: float = 0.0) -> "Far":
+    def flat(cls, n: int, value: float = 0.0) -> Far:
         """Return the far field that has one value."""
         # The arrays are hardly read, and untouched zeros take no memory.
         return cls(True, value, np.zeros(n), np.zeros(n, np.int32), np.zeros((1, 1)))
 
     @classmethod
-    def rank_one(cls, factor: Floats, offset: float = 0.0) -> "Far":
+    def rank_one(cls, factor: Floats, offset: float = 0.0) -> Far:
         """Return the similarity ``offset - factor[i]·factor[j]``, for factors of 0 or more."""
         return cls(False, offset, factor, np.zeros(len(factor), np.int32), np.array([[-1.0]]))
 
     @classmethod
-    def by_class(cls, classes: Ints, table: Floats) -> "Far":
+    def by_class(cls, classes: Ints, table: Floats) -> Far:
         """Return the far field ``table[classes[i], classes[j]]``; higher classes are more remote."""
         if len(table) == 1:
             return cls.flat(len(classes), float(table[0, 0]))
         return cls(False, 0.0, np.ones(len(classes)), classes.astype(np.int32), table)
 
-    def negated(self) -> "Far":
+    def negated(self) -> Far:
         """Return the far field of the opposite sign."""
         return self._replace(offset=0.0 - self.offset, table=0.0 - self.table)
 

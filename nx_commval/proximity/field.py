@@ -30,12 +30,12 @@ class Block(NamedTuple):
     diagonal: Floats
 
     @classmethod
-    def diagonal_first(cls, rows: Ints, indptr: Ints, columns: Ints, values: Floats) -> "Block":
+    def diagonal_first(cls, rows: Ints, indptr: Ints, columns: Ints, values: Floats) -> Block:
         """Make a block from CSR rows that each start with their diagonal entry."""
         return cls(rows, indptr[:-1] + 1, indptr[1:], columns, values, values[indptr[:-1]])
 
     @classmethod
-    def from_dense(cls, rows: Ints, values: Floats) -> "Block":
+    def from_dense(cls, rows: Ints, values: Floats) -> Block:
         """Make a block in which every pair is near. It takes ``values`` over."""
         count, n = values.shape
         columns = np.tile(np.arange(n, dtype=np.int32), (count, 1))
@@ -101,22 +101,22 @@ class Field(ABC):
     def reader(self) -> Reader:
         """Return a function from int32 rows to their block, for the use of one thread."""
 
-    def completed(self, workers: Workers, most_rows: int | None = None) -> "Field":
+    def completed(self, workers: Workers, most_rows: int | None = None) -> Field:
         """Return the field, after any long work that reading it needs. An estimate limits that work."""
         return self
 
-    def half(self) -> "Field":
+    def half(self) -> Field:
         """Return a field that holds each pair once, if that saves work."""
         return self
 
-    def inside(self, labels: Ints) -> "Field":
+    def inside(self, labels: Ints) -> Field:
         """Return a field of just the pairs inside communities, each once, where `has_inside`.
 
         Its rows are the nodes in the stable order of their labels.
         """
         raise NotImplementedError
 
-    def inside_cover(self, members: Ints, sizes: Ints) -> "Field":
+    def inside_cover(self, members: Ints, sizes: Ints) -> Field:
         """Return a field of the pairs inside each community, where `has_inside_cover`.
 
         Its first rows are the ``members`` of one community after another. The others are not to be read.

@@ -17,7 +17,7 @@ class Half(NamedTuple):
     spans: Ints
 
     @classmethod
-    def of(cls, matrix: Rows, lows: Ints) -> tuple["Half", Floats]:
+    def of(cls, matrix: Rows, lows: Ints) -> tuple[Half, Floats]:
         """Return the half for ``lows`` that never fall, and the length of each row's spans."""
         n, entries = len(lows), len(matrix.columns)
         place = np.uint32 if entries < 1 << 32 else np.int64

@@ -99,7 +99,7 @@ class LocalField(Field):
         field.far = Far.flat(len(lows), self.far.offset)
         return field
 
-    def _back_to(self, lows: Ints, b: Neighbourhoods) -> "LocalField":
+    def _back_to(self, lows: Ints, b: Neighbourhoods) -> LocalField:
         field = copy.copy(self)
         field._half, lengths = Half.of(b.rows, lows)
         field.b, field.work, field.halved = b, 1 + b.size + lengths, True

@@ -34,7 +34,7 @@ class Rows(NamedTuple):
     values: Floats
 
     @classmethod
-    def of(cls, matrix: csr_array) -> "Rows":
+    def of(cls, matrix: csr_array) -> Rows:
         """Return a matrix's arrays."""
         return cls(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False), matrix.data)
 
@@ -53,7 +53,7 @@ class Neighbourhoods:
     size: Floats
 
     @classmethod
-    def of_matrix(cls, matrix: csr_array, transpose: csr_array, closed: bool, unit: bool) -> "Neighbourhoods":
+    def of_matrix(cls, matrix: csr_array, transpose: csr_array, closed: bool, unit: bool) -> Neighbourhoods:
         """Compute the figures of a matrix."""
         size = np.diff(matrix.indptr).astype(np.float64)
         if unit:
@@ -64,12 +64,12 @@ class Neighbourhoods:
         )
 
     @classmethod
-    def of(cls, graph: PreparedGraph, closed: bool, scale: Scale) -> "Neighbourhoods":
+    def of(cls, graph: PreparedGraph, closed: bool, scale: Scale) -> Neighbourhoods:
         """Return the open or closed neighbourhoods of a simple graph."""
         return graph.remember(("neighbourhoods", closed, scale), lambda: cls._compute(graph, closed, scale))
 
     @classmethod
-    def _compute(cls, graph: PreparedGraph, closed: bool, scale: Scale) -> "Neighbourhoods":
+    def _compute(cls, graph: PreparedGraph, closed: bool, scale: Scale) -> Neighbourhoods:
         matrix = graph.adjacency
         heaviest = graph.unsigned.adjacency.data.max() if matrix.nnz else 1.0
         if scale != "matters" and heaviest != 1:
@@ -119,7 +119,7 @@ class Neighbourhoods:
                 f"{name} in floating point; drop the lightest edges or take logarithms"
             )
 
-    def pattern(self) -> "Neighbourhoods":
+    def pattern(self) -> Neighbourhoods:
         """Return the same neighbourhoods with weights of 1."""
         ones = with_values(self.matrix, np.ones(self.matrix.nnz))
         return Neighbourhoods.of_matrix(ones, ones, self.closed, unit=True)
@@ -128,7 +128,7 @@ class Neighbourhoods:
         """Return, for each node, the sum of a figure over its neighbourhood."""
         return (self if self.unit else self.pattern()).matrix @ figure
 
-    def renumbered(self, order: Ints) -> "Neighbourhoods":
+    def renumbered(self, order: Ints) -> Neighbourhoods:
         """Return the neighbourhoods in which node ``order[i]`` is number i."""
         number = np.empty(len(order), np.int32)
         number[order] = np.arange(len(order))
@@ -148,7 +148,7 @@ class Neighbourhoods:
             self, matrix=matrix, transpose=transpose, s=self.s[order], q=self.q[order], size=self.size[order]
         )
 
-    def unfolded(self, members: Ints, labels: Ints) -> "Neighbourhoods":
+    def unfolded(self, members: Ints, labels: Ints) -> Neighbourhoods:
         """Return a node for each membership of a cover, and then each community's copy of its surroundings.
 
         A membership has its node's whole row and figures, so its formulas with its fellows stay the same.

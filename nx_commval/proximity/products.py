@@ -27,10 +27,10 @@ class Pairs:
     direct_entry: Ints
     diagonal_at: Ints
     #: The same pairs with weights of 1, where a formula needs them and they differ.
-    unweighted: "Pairs | None" = None
+    unweighted: Pairs | None = None
 
     @classmethod
-    def far(cls, rows: Ints, columns: Ints, left: Rows) -> "Pairs":
+    def far(cls, rows: Ints, columns: Ints, left: Rows) -> Pairs:
         """Return every row with every column, as if they had nothing in common."""
         indptr, none = np.arange(len(rows) + 1) * len(columns), np.empty(0, np.int64)
         return cls(rows, indptr, np.tile(columns, len(rows)), np.zeros(indptr[-1]), left, none, none, none)

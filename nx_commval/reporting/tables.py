@@ -155,5 +155,5 @@ def _lay_out(columns: Mapping[str, list[Any]], notes: Mapping[str, str], marks: 
     texts = zip(*(column_text(cells, "–") for cells in columns.values()), strict=True)
     return Table(
         [(Cell(label, style), notes.get(label, "")) for label, style in zip(columns, styles, strict=True)],
-        [(mark, list(map(Cell, row, styles))) for mark, row in zip(marks, texts, strict=True)],
+        [(mark, list(map(Cell, row, styles, strict=True))) for mark, row in zip(marks, texts, strict=True)],
     )

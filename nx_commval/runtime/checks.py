@@ -30,7 +30,7 @@ def read_seed(seed: Seed) -> np.random.Generator:
     try:
         # Spawning would count on in the caller's SeedSequence, and its next use would give other streams.
         return np.random.default_rng(deepcopy(seed) if isinstance(seed, np.random.SeedSequence) else seed)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(
             f"seed= must be a whole number, 0 or more, or a numpy.random.Generator, not {seed!r}"
         ) from None

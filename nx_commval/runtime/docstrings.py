@@ -3,9 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from inspect import Parameter, cleandoc, signature
-from typing import Any, TypeVar
-
-F = TypeVar("F", bound=Callable[..., Any])
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -18,7 +16,7 @@ class Documenter:
     texts: Mapping[str, str]
     defaults: Mapping[str, Any]
 
-    def __call__(self, function: F) -> F:
+    def __call__[F: Callable[..., Any]](self, function: F) -> F:
         text = cleandoc(function.__doc__ or "")
         for name, expanded in self.texts.items():
             text = text.replace(f"\n{{{name}}}", f"\n{expanded}")

@@ -14,12 +14,9 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
-
-P = ParamSpec("P")
-R = TypeVar("R")
 
 LARGEST_INTERPRETED_ARRAY = 4096
 INTERPRETED_SECONDS = 0.1
@@ -29,7 +26,7 @@ _unregistered_helpers: list[Callable[..., Any]] = []
 _lock = threading.Lock()
 
 
-def helper(function: Callable[P, R]) -> Callable[P, R]:
+def helper[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Mark a plain function that kernels call."""
     _unregistered_helpers.append(function)
     return function
@@ -39,7 +36,7 @@ def prefetch(array: np.ndarray, index: Any) -> None:
     """In a kernel, have the processor fetch an item or a row that is soon needed. Any index is safe."""
 
 
-def kernel(function: Callable[P, R]) -> Callable[P, R]:
+def kernel[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Mark a serial loop over arrays, to be compiled when that pays. It takes positional arguments."""
     compiled: Any = None
     interpreted_seconds = 0.0
@@ -85,7 +82,7 @@ def _compile(function: Callable[..., Any]) -> Any:
         # Numba's cache misses edits in other files, unless they change the name that it files a kernel by.
         function.__qualname__ += f"_{zlib.crc32(''.join(_sources(function, set())).encode()):x}"
         return numba.njit(cache=True, **_OPTIONS)(function)
-    except (OSError, RuntimeError):  # There is no source to read, or no folder to write the cache to.
+    except OSError, RuntimeError:  # There is no source to read, or no folder to write the cache to.
         return numba.njit(**_OPTIONS)(function)
 
 

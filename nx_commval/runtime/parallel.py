@@ -11,12 +11,9 @@ from contextlib import ExitStack, closing
 from functools import partial
 from itertools import islice
 from numbers import Integral
-from typing import Any, TypeVar
+from typing import Any
 
 from nx_commval.errors import InputError
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 SECONDS_BEFORE_PROGRESS = 2.0
 SECONDS_WORTH_A_WARNING = 3600.0
@@ -39,7 +36,7 @@ def steps(count: int, cuts: int) -> Iterator[tuple[int, int]]:
         yield count * piece // (cuts + 1), count * (piece + 1) // (cuts + 1)
 
 
-def _cancellable(cancelled: list[bool], function: Callable[..., Result], *arguments: Any) -> Result:
+def _cancellable[Result](cancelled: list[bool], function: Callable[..., Result], *arguments: Any) -> Result:
     _task.cancelled = cancelled
     try:
         return function(*arguments)
@@ -67,7 +64,7 @@ class Workers:
         self._warned = False
         self._shipment: Any = None
 
-    def map(
+    def map[Task, Result](
         self,
         function: Callable[..., Result],
         tasks: Sequence[Task],
@@ -102,7 +99,7 @@ class Workers:
                     self._warn_of_hours(elapsed, share * (done - 1) / len(tasks), description, shortcut)
                 yield result
 
-    def share(
+    def share[Task, Result](
         self, function: Callable[..., Result], jobs: Sequence[Task], *shared: Any, description: str
     ) -> list[Result]:
         """Return ``function(*shared, workers, job)`` for each job. Few get all workers, many one each."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypedDict, TypeVar, Unpack, cast
+from typing import Any, NamedTuple, TypedDict, Unpack, cast
 
 import numpy as np
 
@@ -25,8 +25,6 @@ from nx_commval.partition.shares import is_cover
 from nx_commval.runtime.arrays import Floats
 from nx_commval.runtime.docstrings import Documenter
 from nx_commval.runtime.parallel import Workers
-
-P = TypeVar("P", bound=Aligned)
 
 
 class Options(TypedDict, total=False):
@@ -96,7 +94,7 @@ class Call:
     workers: Workers
 
     @classmethod
-    def of(cls, G: Any, centroid: NameOrFunction = "medoid", **options: Unpack[Options]) -> "Call":
+    def of(cls, G: Any, centroid: NameOrFunction = "medoid", **options: Unpack[Options]) -> Call:
         """Check the options and prepare the graph."""
         for name in options.keys() - Options.__annotations__.keys():
             raise TypeError(
@@ -113,7 +111,7 @@ class Call:
         )
         return cls(graph, registry.centroids.get(centroid), options.get("unassigned", "error"), workers)
 
-    def named_by(self, partitions: Any) -> "Call":
+    def named_by(self, partitions: Any) -> Call:
         """Return the call on a graph whose rows these partitions may have named."""
         return replace(self, graph=named_by(self.graph, partitions))
 
@@ -125,17 +123,17 @@ class Call:
         """Read partitions, covers and soft partitions."""
         return self._reported(read_aligned(partitions, self.graph, self.unassigned, covers=True)[1])
 
-    def _reported(self, read: list[P]) -> list[P]:
+    def _reported[P: Aligned](self, read: list[P]) -> list[P]:
         if self.unassigned == "drop":
             report_coverage([each.assigned.sum() for each in read], len(self.graph))
         return read
 
-    def read_one(self, parts: Any) -> tuple["Call", Partition]:
+    def read_one(self, parts: Any) -> tuple[Call, Partition]:
         """Read one partition, and return it with the call on the nodes that it covers."""
         call, (partition,) = self.covering(self.read([parts]))
         return call, partition
 
-    def covering(self, partitions: Sequence[P]) -> tuple["Call", Sequence[P]]:
+    def covering[P: Aligned](self, partitions: Sequence[P]) -> tuple[Call, Sequence[P]]:
         """Leave out the dropped nodes, which are the same in all these partitions."""
         graph = self.graph
         if not partitions[0].complete:

@@ -7,7 +7,6 @@ from nx_commval.criteria.dunn import Diameter, Linkage
 from nx_commval.criteria.labels import Criterion, NameOrFunction
 from nx_commval.criteria.silhouette import SilhouetteLinkage
 from nx_commval.engine.interface import Form
-from nx_commval.runtime.docstrings import F
 from nx_commval.scoring.call import Call, Options, documented, take_shared
 
 
@@ -55,7 +54,7 @@ def score(
     return call.score(found, partition)
 
 
-def _stands_for(name: str) -> Callable[[F], F]:
+def _stands_for[F: Callable[..., Any]](name: str) -> Callable[[F], F]:
     """Document a function, and let it serve in place of its criterion's name."""
 
     def mark(function: Any) -> Any:

@@ -75,7 +75,7 @@ class Search:
     objective: Objective | None
 
     @classmethod
-    def of(cls, call: Call, criterion: Criterion) -> "Search":
+    def of(cls, call: Call, criterion: Criterion) -> Search:
         """Set a criterion up. Whatever runs inside its tasks uses one thread."""
         make, criterion = OBJECTIVES.get(criterion.entry.function), criterion.on(call.graph)
         alone = replace(call, workers=Workers(1, False))
@@ -87,7 +87,7 @@ class Search:
         merits = np.nan_to_num(
             values * (1 if self.criterion.higher_is_better else -1), False, -np.inf, np.inf, -np.inf
         )
-        return list(map(Found, merits.tolist(), partitions))
+        return list(map(Found, merits.tolist(), partitions, strict=True))
 
     def ladder(self, resolutions: Iterable[float], rng: np.random.Generator, workers: Workers) -> list[Found]:
         """Return modularity's partitions at these resolutions, scored by the criterion."""

@@ -23,7 +23,7 @@ class Network(NamedTuple):
     mass: Floats
 
     @classmethod
-    def of(cls, ties: csr_array, mass: Floats) -> "Network":
+    def of(cls, ties: csr_array, mass: Floats) -> Network:
         """Return the network of a matrix whose weights are near 1."""
         columns = ties.indices.astype(np.int32).view(np.uint32)
         return cls(
@@ -38,7 +38,7 @@ class Network(NamedTuple):
         """The number of nodes."""
         return len(self.mass)
 
-    def merged(self, groups: Ints, inner: bool = False) -> "Network":
+    def merged(self, groups: Ints, inner: bool = False) -> Network:
         """Return the network of groups 0, 1, ... With ``inner``, the last mass gains the ties inside."""
         members, starts = grouped_order(groups), offsets(tally(groups))
         count, entries = len(starts) - 1, len(self.columns) + 1

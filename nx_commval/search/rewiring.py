@@ -51,7 +51,7 @@ class Rewiring:
     tail: Ints
 
     @classmethod
-    def of(cls, graph: PreparedGraph) -> "Rewiring":
+    def of(cls, graph: PreparedGraph) -> Rewiring:
         """Gather a graph's edges into links."""
         sources, targets, weights = graph.edges
         in_core = _in_core(graph)

@@ -37,7 +37,7 @@ class Runner:
     problem_at: Callable[[float], Problem]
 
     @classmethod
-    def of(cls, graph: PreparedGraph) -> "Runner":
+    def of(cls, graph: PreparedGraph) -> Runner:
         """Set a graph up."""
         if not graph.edge_count:
             raise UndefinedScoreError("the graph has no edge, so there are no communities to find")

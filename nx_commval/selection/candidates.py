@@ -32,7 +32,7 @@ class Candidates:
     keys: list[list[Hashable]]
 
     @classmethod
-    def read(cls, call: Call, candidates: Mapping[Any, Any]) -> "Candidates":
+    def read(cls, call: Call, candidates: Mapping[Any, Any]) -> Candidates:
         """Read partitions in any form, by key."""
         given = {key: snapshot(parts) for key, parts in candidates.items()}
         nodes, aligned = call.graph.identities, call.read(given)

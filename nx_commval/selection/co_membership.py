@@ -123,7 +123,7 @@ class _Votes:
     has_company: Bools
 
     @classmethod
-    def count(cls, graph: PreparedGraph, runs: Sequence[Partition]) -> "_Votes":
+    def count(cls, graph: PreparedGraph, runs: Sequence[Partition]) -> _Votes:
         if graph.directed:
             graph = PreparedGraph(
                 graph.identities, (graph.adjacency + graph.adjacency.T).sorted_indices(), sides=graph.sides

@@ -78,7 +78,7 @@ class References:
     strengths: Floats
 
     @classmethod
-    def of(cls, examiner: Examiner) -> "References":
+    def of(cls, examiner: Examiner) -> References:
         """Sweep the graph, and perturb it at the scales that may matter."""
         graph, replicas = examiner.runner.graph, examiner.replicas
         runs = run_sweep(examiner.runner, replicas.workers, replicas.seed)
@@ -102,7 +102,7 @@ class References:
                 strengths[place] = bounds[place] * robustness
         return cls(examiner, runs, keys, ranges, agreement, strengths)
 
-    def judge(self, candidates: Sequence[Partition], runs: Sequence[Any] = ()) -> "Judgement":
+    def judge(self, candidates: Sequence[Partition], runs: Sequence[Any] = ()) -> Judgement:
         """Return the figures of partitions on the runner's rows. ``runs`` has their keys, if ours."""
         known = {place: self.keys.index(run) for place, run in enumerate(runs) if run in self.keys}
         others = [place for place in range(len(candidates)) if place not in known]

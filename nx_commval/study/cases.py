@@ -31,7 +31,7 @@ class LabelledIndex:
     options: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, wanted: Any) -> "LabelledIndex":
+    def of(cls, wanted: Any) -> LabelledIndex:
         """Read a name, a label such as "ari degree", a callable, or one of those paired with options."""
         if isinstance(wanted, LabelledIndex):
             return wanted
@@ -49,7 +49,7 @@ class LabelledIndex:
         return cls(wanted, find_index(name), options)
 
     @classmethod
-    def several(cls, wanted: Any) -> "list[LabelledIndex]":
+    def several(cls, wanted: Any) -> list[LabelledIndex]:
         """Read one index or many; one that is repeated counts once."""
         many = isinstance(wanted, Iterable) and not isinstance(wanted, str) and not _is_pair(wanted)
         found: dict[str, LabelledIndex] = {}
@@ -84,7 +84,7 @@ class Case(NamedTuple):
     whole_truth: Partition
 
     @classmethod
-    def of(cls, name: Hashable, call: Call, truth: Any) -> "Case":
+    def of(cls, name: Hashable, call: Call, truth: Any) -> Case:
         """Read a truth in any form."""
         (whole,) = call.read([truth])
         if not whole.k:

@@ -99,7 +99,7 @@ class Lineage:
 
     def _hand_on(self, links: Links, former: Links, sizes: Ints) -> tuple[Ints, Floats]:
         """Let the most alike pairs share an id first. The rest get new ids, from the largest."""
-        claims = Links._make(map(np.append, links, former))
+        claims = Links._make(map(np.append, links, former, strict=True))
         order = np.lexsort((claims.later, claims.earlier, -claims.jaccard))
         won = order[_first_come(claims.earlier[order], claims.later[order], self.issued, len(sizes))]
         ids, likeness = np.full(len(sizes), -1), np.full(len(sizes), np.nan)

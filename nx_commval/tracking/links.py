@@ -18,7 +18,7 @@ class Links(NamedTuple):
     later: Ints = np.empty(0, int)
     jaccard: Floats = np.empty(0)
 
-    def where(self, kept: Any) -> "Links":
+    def where(self, kept: Any) -> Links:
         """Return some of the pairs."""
         return Links(self.earlier[kept], self.later[kept], self.jaccard[kept])
 

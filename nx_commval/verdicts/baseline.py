@@ -59,7 +59,7 @@ def _survey(graph: PreparedGraph, rng: np.random.Generator) -> Survey:
         if resolution >= 3 and found[-1].k >= n / 4:
             break
     terms = [terms_of(graph, partition) for partition in found]
-    volumes, excesses = np.hstack(list(map(_excesses, terms, found)))
+    volumes, excesses = np.hstack(list(map(_excesses, terms, found, strict=True)))
     order = np.argsort(-excesses, kind="stable")
     order = order[volumes[order] > 0]
     best = order[np.unique(np.floor(np.log2(volumes[order])), return_index=True)[1]]

@@ -79,7 +79,7 @@ class Examiner:
     _known_valleys: dict[bytes, Valleys] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, call: Call, seed: int) -> "Examiner":
+    def of(cls, call: Call, seed: int) -> Examiner:
         """Set a graph up."""
         runner, workers = Runner.of(call.graph), workers_for(call)
         graph = runner.graph

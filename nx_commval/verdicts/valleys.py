@@ -39,7 +39,7 @@ class Valleys(NamedTuple):
     of_community: Bools
 
     @classmethod
-    def everywhere(cls, partition: Partition) -> "Valleys":
+    def everywhere(cls, partition: Partition) -> Valleys:
         """Pass every border."""
         return cls(True, np.ones(partition.k, bool))
 

@@ -92,7 +92,6 @@ def test_under_priority_small_cuts_stay_with_networkx():
         assert G.__networkx_cache__["backends"]["commval"]
 
 
-@pytest.mark.skipif(not hasattr(nx.community, "leiden_communities"), reason="it came with NetworkX 3.5")
 def test_leiden_finds_the_best_partition_of_karate():
     G = nx.relabel_nodes(nx.karate_club_graph(), str)
     options = {"metric": "modularity"} if "networkx" in nx.community.leiden_communities.backends else {}
@@ -101,7 +100,6 @@ def test_leiden_finds_the_best_partition_of_karate():
     assert cv.modularity(G, found) == pytest.approx(0.4449, abs=1e-4)
 
 
-@pytest.mark.skipif(not hasattr(nx.community, "overlapping_modularity"), reason="it came with NetworkX 3.7")
 @pytest.mark.parametrize("kind", [nx.Graph, nx.MultiGraph])
 @given(edges, st.lists(st.sets(nodes), max_size=3), weights, st.booleans())
 def test_overlapping_modularity(kind, listed, cover, weight, complete):
@@ -109,7 +107,6 @@ def test_overlapping_modularity(kind, listed, cover, weight, complete):
     assert_same(nx.community.overlapping_modularity, graph(kind, listed), cover, weight=weight, resolution=2)
 
 
-@pytest.mark.skipif(not hasattr(nx.bipartite, "modularity"), reason="it came with NetworkX 3.7")
 @pytest.mark.parametrize("kind", [nx.Graph, nx.MultiGraph])
 @given(edges, st.sets(nodes), st.sets(nodes), weights)
 def test_bipartite_modularity(kind, listed, side, first, weight):

@@ -22,10 +22,9 @@ def rows(quick):
         yield race(work, ours, "a partition", plain, 0.1, agree=None)
 
     G = to_networkx(adjacency)
-    peer = getattr(nx.community, "overlapping_modularity", None)
-    against = "NetworkX" if peer else "a loop over NetworkX's edges"
+    peer = partial(nx.community.overlapping_modularity, G, cover.communities)
     for name, graph, target in (("a matrix", adjacency, 10), ("a NetworkX graph", G, None)):
-        calls = partial(cv.modularity, graph, cover), against, partial(peer or by_loop, G, cover.communities)
+        calls = partial(cv.modularity, graph, cover), "NetworkX", peer
         yield race(f"modularity of that cover, from {name}", *calls, target, peer_repeat=1)
 
     if not quick and DBLP_TRUTH.exists():
@@ -71,15 +70,3 @@ def heavy_overlap(n, kept):
     rng = np.random.default_rng(0)
     u, v = rng.random((2, n, 50)).argsort()[:, :, :5]
     return as_sets(u), as_sets(np.where(rng.random((n, 1)) < kept, u, v))
-
-
-def by_loop(G, sets):
-    """Shen's Q in plain Python, for versions of NetworkX before 3.7."""
-    held, total, q = dict.fromkeys(G, 0), G.number_of_edges(), 0.0
-    for members in sets:
-        for node in members:
-            held[node] += 1
-    for members in sets:
-        inside = sum(1 / (held[a] * held[b]) for a, b in G.edges(members) if b in members)
-        q += inside / total - (sum(G.degree[node] / held[node] for node in members) / (2 * total)) ** 2
-    return q

@@ -142,7 +142,7 @@ def test_names_stay_text(run, monkeypatch):
     name = "=1+1\x1b[2J\udcff.csv"
     try:
         Path(name).write_text(Path("clubs.csv").read_text())
-    except (OSError, UnicodeError):
+    except OSError, UnicodeError:
         pytest.skip("this file system takes no such name")
     result = run("score", "edges.txt", name, "-c", "Q", "-f", "csv")
     assert result.stdout.splitlines()[1].startswith("\"'=1+1")

@@ -45,7 +45,9 @@ def test_ctrl_c_ends_quietly_and_writes_nothing():
     Path("slow.py").write_text(
         "import signal, time, nx_commval as cv\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "cv.register_criterion('Slow')(lambda *_: print('busy', flush=True) or time.sleep(60))\n"
+        # In short sleeps, since a signal that comes just before one waits for its end.
+        "cv.register_criterion('Slow')(lambda *_: print('busy', flush=True) or "
+        "[time.sleep(0.1) for _ in range(600)])\n"
     )
     arguments = ["select", "edges.txt", "clubs.csv", "--plugin", "slow.py", "-c", "Slow", "-o", "x.csv", "-q"]
     with subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

@@ -90,8 +90,8 @@ def test_infomap(case, loop):
     G.add_edge(0, 0, weight=loop)
     infomap = Infomap("--silent --two-level --no-infomap")
     infomap.add_links([edge for edge in G.edges(data="weight") if edge[2]])
-    infomap.run(initial_partition=dict(enumerate(labels.tolist())))
-    assert cv.score(G, labels, "MapEquation") == pytest.approx(infomap.codelength)
+    result = infomap.run(initial_partition=dict(enumerate(labels.tolist())))
+    assert cv.score(G, labels, "MapEquation") == pytest.approx(result.codelength)
 
 
 def test_cdlib(case):

@@ -119,10 +119,10 @@ def test_arcs_count_as_in_networkx_and_infomap(seed):
         assert table[column].tolist() == pytest.approx((skeleton[column] / 2).tolist())
     assert cv.score(G, labels, "Conductance") == pytest.approx(table["conductance"].mean())
 
-    peer = infomap.Infomap(silent=True, two_level=True, directed=True, no_infomap=True)
+    peer = infomap.Infomap("--silent --two-level --directed --no-infomap")
     peer.add_links(G.edges(data="weight"))
-    peer.run(initial_partition=dict(enumerate(labels.tolist())))
-    assert cv.score(G, labels, "MapEquation") == pytest.approx(peer.codelength)
+    result = peer.run(initial_partition=dict(enumerate(labels.tolist())))
+    assert cv.score(G, labels, "MapEquation") == pytest.approx(result.codelength)
 
 
 def test_a_community_of_sinks_has_no_perfect_conductance():

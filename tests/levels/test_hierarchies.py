@@ -124,7 +124,7 @@ def test_the_generators_of_networkx_keep_their_positions(G):
     for levels in (nx.community.girvan_newman, lambda G: nx.community.louvain_partitions(G, seed=0)):
         found, expected = cv.levels(levels(G)), list(levels(G))
         assert list(found) == list(range(len(expected)))
-        assert all(map(same, found.values(), expected))
+        assert all(map(same, found.values(), expected, strict=True))
 
 
 def test_a_generator_of_runs_is_not_thinned():
@@ -217,4 +217,4 @@ def test_graphrag():
     path = SHARED / "data" / "formats" / "graphrag" / "communities.parquet"
     from_file, from_frame = cv.read_partition(path, level="all"), cv.levels(pd.read_parquet(path))
     assert [(len(each), each.nunique()) for each in from_file.values()] == [(39, 7), (39, 9)]
-    assert all(map(same, from_file.values(), from_frame.values()))
+    assert all(map(same, from_file.values(), from_frame.values(), strict=True))

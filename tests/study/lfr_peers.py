@@ -50,7 +50,7 @@ def measured(generator, mixing):
         signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE if generator is networkx else 0)
         try:
             G, truth = generator(mixing, seed)
-        except (RuntimeError, TimeoutError, nx.NetworkXException):
+        except RuntimeError, TimeoutError, nx.NetworkXException:
             continue
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)

@@ -25,7 +25,7 @@ class Converted:
         nodes, self.sources, self.targets, records = listed_edges(original)
         self.nodes, self.records, self.directed = Nodes(nodes), list(records), original.is_directed()
 
-    def current(self) -> "Converted":
+    def current(self) -> Converted:
         """Return the graph as it is now."""
         return Converted(self.original) if hasattr(self.original, "_graph") else self
 

@@ -50,7 +50,7 @@ class Histogram(NamedTuple):
     counts: Ints
 
     @classmethod
-    def of_hops(cls, store: Store, ordered_pairs: Ints) -> "Histogram":
+    def of_hops(cls, store: Store, ordered_pairs: Ints) -> Histogram:
         """Return it for one row of `Hops.counts`."""
         assert store.blocks.field.equal_steps is not None
         hops = np.flatnonzero(ordered_pairs)[::-1]

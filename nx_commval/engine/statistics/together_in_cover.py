@@ -87,7 +87,7 @@ class _Held(NamedTuple):
     k: int
 
     @classmethod
-    def of(cls, matrix: csr_array) -> "_Held":
+    def of(cls, matrix: csr_array) -> _Held:
         bits = np.zeros(matrix.shape[0], np.uint64)
         np.bitwise_or.at(bits, entry_rows(matrix), np.uint64(1) << matrix.indices.astype(np.uint64) % 64)
         return cls(matrix.indptr.astype(np.int64), matrix.indices.astype(np.uint32), bits, matrix.shape[1])

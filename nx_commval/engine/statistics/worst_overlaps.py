@@ -55,7 +55,7 @@ class _Queues(NamedTuple):
     ends: Ints
 
     @classmethod
-    def of(cls, far: Far, stack: Stack, centroids: Ints, scatter: Floats) -> "_Queues":
+    def of(cls, far: Far, stack: Stack, centroids: Ints, scatter: Floats) -> _Queues:
         partition = np.repeat(np.arange(len(stack.labels)), np.diff(stack.first))
         factor = far.factor[centroids]
         octave = np.where(factor > 0, np.frexp(factor)[1] + _EXPONENTS // 2, 0)
