@@ -22,8 +22,8 @@ from nx_commval.cli.output import say, show
 def diagnose(**given: Any) -> None:
     """Give a verdict on PARTITION of GRAPH: solid, weak or none.
 
-    "none" is no better than chance. "weak" is better, but does not come back when the graph is perturbed.
-    The table has the verdict on each community.
+    "none" is no better than chance. "weak" is better, but does not come back when the graph is perturbed,
+    or cuts through a continuum. The table has the verdict on each community.
 
     \b
       nx-commval diagnose edges.csv groups.csv

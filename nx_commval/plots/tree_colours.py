@@ -47,10 +47,8 @@ def shades_of(
 
 def _robustness(rows: Sequence[Partition], examiner: Examiner) -> list[Floats]:
     """Return the column of `diagnose`. The rows share the runs on the perturbed copies."""
-    replicas = examiner.replicas
-    return [
-        replicas.by_community(row, replicas.recovery(row).step) for row in map(examiner.runner.arranged, rows)
-    ]
+    arranged = map(examiner.runner.arranged, rows)
+    return [examiner.each(row, examiner.replicas.recovery(row).step).robustness for row in arranged]
 
 
 def _column(name: str, row: Partition, call: Call) -> Floats:

@@ -112,9 +112,10 @@ def _remedy(community: Any) -> str:
         return "Split it into its connected pieces."
     if community.merge_with is not None:
         return f"Merge it with {community.merge_with}."
+    is_robust = community.robustness >= ROBUST_COMMUNITY
     if community.verdict == "none":
-        return "Do not interpret it."
-    if community.robustness >= ROBUST_COMMUNITY:
+        return "Robust, but too small or loose to confirm alone." if is_robust else "Do not interpret it."
+    if is_robust:
         return "Treat it as part of a continuum."
     return "Rely only on its surest nodes."
 

@@ -32,6 +32,8 @@ class Beyond(NamedTuple):
 class Advice(NamedTuple):
     """Candidates go by their places."""
 
+    #: The choice comes first.
+    ranked: list[int]
     finding: Finding
     alternatives: list[int]
     #: Whether the graph supports the first of them about as well as the choice.
@@ -40,24 +42,44 @@ class Advice(NamedTuple):
 
 
 def advise(
-    references: References, candidates: Sequence[Partition], judged: Judgement, ranked: list[int]
+    references: References,
+    candidates: Sequence[Partition],
+    judged: Judgement,
+    ranked: list[int],
+    by_merit: bool,
 ) -> Advice:
     """Examine the first of the ranked candidates, and look at the graph's other scales."""
-    examiner, best, scales = references.examiner, ranked[0], references.scales()
-    finding, taken, beyond = examiner.whole(candidates[best]), [best], None
-    for scale in scales if finding.verdict != "none" else []:
+    examiner, scales = references.examiner, references.scales()
+    finding = examiner.whole(candidates[ranked[0]])
+    # Merit is about the whole, and overlooks one group in a graph that is otherwise noise.
+    looks_on = by_merit and finding.verdict == "none"
+    if looks_on and (found := examiner.standing_out([candidates[place] for place in ranked])):
+        first, finding = found
+        return Advice([ranked[first], *ranked[:first], *ranked[first + 1 :]], finding, [], False, None)
+    taken = ranked[:1]
+    for scale in [] if finding.verdict == "none" or finding.is_mostly_noise else scales:
         closest = ranked[int(np.argmax(judged.agreement[ranked, scale]))]
         is_new = agreements(candidates[closest], [candidates[place] for place in taken]).max() < SAME_SCALE
         if is_new and judged.agreement[closest, scale] >= SAME_SCALE:
             taken.append(closest)
-
-    if scales and judged.agreement[:, scales[0]].max() < SAME_SCALE:
-        run, terms = references.keys[scales[0]], terms_of(examiner.runner.graph, candidates[best])
-        strength = judged.stability[best] * finding.recovery.robustness * worth(terms)
-        if strength < CLEARLY_WEAKER * references.strengths[scales[0]]:
-            verdict, _, recovery = examiner.whole(references.runs[run])
-            if verdict != "none" and recovery.robustness >= WORTH_A_LOOK:
-                beyond = Beyond(run, references.runs[run].k, recovery.robustness)
     close = [scale for scale in scales if references.strengths[scale] >= CLOSE * references.strengths.max()]
-    is_close = (judged.agreement[taken[:2]][:, close] >= SAME_SCALE).any(axis=1).sum() == 2
-    return Advice(finding, taken[1 : 1 + MOST_ALTERNATIVES], bool(is_close and len(close) > 1), beyond)
+    is_close = len(close) > 1 and (judged.agreement[taken[:2]][:, close] >= SAME_SCALE).any(axis=1).sum() == 2
+
+    terms = terms_of(examiner.runner.graph, candidates[ranked[0]])
+    strength = judged.stability[ranked[0]] * finding.recovery.robustness * worth(terms)
+    beyond = _beyond(references, judged, finding, strength)
+    return Advice(ranked, finding, taken[1 : 1 + MOST_ALTERNATIVES], bool(is_close), beyond)
+
+
+def _beyond(references: References, judged: Judgement, finding: Finding, strength: float) -> Beyond | None:
+    """Return a run that no candidate is like, and that is clearly better than a choice of this strength."""
+    examiner, leaders = references.examiner, [references.runs[run] for run in references.keys]
+    is_new = judged.agreement.max(axis=0) < SAME_SCALE
+    for scale in references.scales()[:1]:
+        if is_new[scale] and strength < CLEARLY_WEAKER * references.strengths[scale]:
+            verdict, _, recovery = examiner.whole(leaders[scale])
+            if verdict != "none" and recovery.robustness >= WORTH_A_LOOK:
+                return Beyond(references.keys[scale], leaders[scale].k, recovery.robustness)
+    if finding.verdict == "none" and (found := examiner.standing_out(leaders)) and is_new[found[0]]:
+        return Beyond(references.keys[found[0]], leaders[found[0]].k, found[1].recovery.robustness)
+    return None

@@ -42,7 +42,8 @@ def select(
     It sweeps modularity's resolution, on the graph and on perturbed copies of it. A run is strong if it stays
     the same over a threefold range of resolutions, comes back in the copies, and has a fair modularity.
     The candidate with the greatest merit wins: its adjusted Rand index with the strongest runs, times a
-    factor for its own modularity. So no candidate's merit depends on its rivals.
+    factor for its own modularity. So no candidate's merit depends on its rivals. If the winner is no
+    better than chance but another candidate holds a community that is, that one is chosen.
 
     Read ``verdict`` before you act: where it is "none", the best candidate is no better than chance.
     One community and all singletons never win. Under ``unassigned="drop"`` the candidates are compared on
@@ -113,7 +114,8 @@ def select(
     if not ranked:
         why = scores.reasons[int(proper.argmax()), list(figures).index(label)]
         raise UndefinedScoreError(f"{label} is undefined on every candidate: {why}")
-    advice = advise(references, arranged, judged, ranked)
+    advice = advise(references, arranged, judged, ranked, by_merit=deciding is None)
+    top, ranked = ranked[0], advice.ranked
 
     rank = pd.Series(range(1, len(ranked) + 1), ranked, dtype="Int64")
     distinct = pd.DataFrame({"communities": sizes, **figures}).assign(rank=rank)
@@ -124,7 +126,7 @@ def select(
         best,
         table,
         alternatives,
-        explain(read, distinct, label, ranked, advice),
+        explain(read, distinct, label, top, advice),
         label,
         advice.finding.verdict,
         advice.finding.recovery.robustness,
@@ -147,7 +149,8 @@ def _read(
         keyed = keyed_partitions(candidates, call.graph)
         read = Candidates.read(call, keyed)
     if not any(1 < partition.k < partition.n for partition in read.distinct):
-        raise UndefinedScoreError("every candidate is one community or all singletons, so none can win")
+        which = "the graph shows no communities: every run" if candidates is None else "every candidate"
+        raise UndefinedScoreError(f"{which} is one community or all singletons, so none can win")
     if candidates is None:
         return read, references
     references = References.of(Examiner.of(read.call, seed))

@@ -20,14 +20,24 @@ def name_of(key: Hashable) -> str:
     return f"candidate {key}" if isinstance(key, Number) else f'candidate "{key}"'
 
 
-def explain(read: Candidates, table: "pd.DataFrame", by: str, ranked: list[int], advice: Advice) -> str:
-    """Give the verdict on the first of ``ranked``, and say why it won. The table's rows are distinct."""
-    best, is_real = ranked[0], advice.finding.verdict != "none"
+def explain(read: Candidates, table: "pd.DataFrame", by: str, top: int, advice: Advice) -> str:
+    """Give the verdict on the choice, and say why it won. The table's rows are distinct; ``top`` leads it."""
+    ranked, best, is_real = advice.ranked, advice.ranked[0], advice.finding.verdict != "none"
 
     def named(place: int) -> str:
         return f"{name_of(read.keys[place][0])} ({read.distinct[place].k:,} communities)"
 
     sentences = [advice.finding.in_words(named(best))]
+    if top != best:
+        sentences.append(
+            f"It is chosen for the community that stands out most, since {named(top)}, with the best {by}, "
+            "is no better than chance."
+        )
+    elif len(ranked) > 1:
+        sentences.append(
+            f"It has the best {by} ({table[by][best]:.3g}) of {len(table):,} distinct candidates"
+            + ("." if is_real else ", and none is recommended.")
+        )
     if advice.beyond:
         run, communities, robustness = advice.beyond
         sentences.append(
@@ -35,14 +45,9 @@ def explain(read: Candidates, table: "pd.DataFrame", by: str, ranked: list[int],
             f"{communities:,} communities, with robustness {robustness:.2f}. "
             "Select with no candidates to get it."
         )
-    if len(ranked) > 1:
-        sentences.append(
-            f"It has the best {by} ({table[by][best]:.3g}) of {len(table):,} distinct candidates"
-            + ("." if is_real else ", and none is recommended.")
-        )
     # Modularity is the table's first criterion.
     plain = max(ranked, key=table.iloc[:, 1].round(12).get)
-    if is_real and plain != best:
+    if is_real and not advice.finding.is_mostly_noise and top == best != plain:
         (agreement,) = agreements(read.distinct[best], [read.distinct[plain]])
         sentences.append(f"Modularity alone prefers {named(plain)}; their ARI is {agreement:.2f}.")
     others = list(map(named, advice.alternatives))

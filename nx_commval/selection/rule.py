@@ -12,7 +12,7 @@ from nx_commval.partition import Partition
 from nx_commval.runtime.arrays import ROUNDING, Floats
 from nx_commval.selection.resolutions import Run, run_sweep
 from nx_commval.verdicts.examination import Examiner
-from nx_commval.verdicts.robustness import agreements, step_of
+from nx_commval.verdicts.robustness import agreements, step_of, with_isolates_alone
 
 #: Stability is a mean over a range of resolutions whose ends differ by this factor.
 SPAN = 3.0
@@ -111,7 +111,8 @@ class References:
             [self.runs[key] for key in self.keys],
         )
         agreement[list(known)] = self.agreement[list(known.values())]
-        agreement[others] = _agreements(self.examiner, [candidates[place] for place in others], leaders)
+        given = [with_isolates_alone(self.examiner.runner.graph, candidates[place]) for place in others]
+        agreement[others] = _agreements(self.examiner, given, leaders)
         weights = (self.strengths / (self.strengths.max(initial=0) or 1)) ** SHARPNESS
         worths = np.array([worth(terms_of(self.examiner.runner.graph, each)) for each in candidates])
         merits = agreement @ weights / (weights.sum() or 1) * worths

@@ -1,7 +1,7 @@
 """What searches find in random graphs like a given one, at every scale."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from scipy.special import ndtr
 
 from nx_commval.criteria.null_models import Terms, terms_of
 from nx_commval.graph import PreparedGraph
+from nx_commval.graph.matrices import with_values
 from nx_commval.partition import Partition
 from nx_commval.runtime.arrays import Floats, divide
 from nx_commval.runtime.parallel import Workers
@@ -24,6 +25,8 @@ _TIES_IN_ALL, _FEWEST_GRAPHS, _MOST_GRAPHS = 600_000, 2, 20
 #: A few samples can agree by luck, so a spread is at least that of counting: this, over the root of the
 #: number of edges. It is also at least what a search can gain by trying harder.
 _SPREAD_OF_WHOLE, _SPREAD_OF_COMMUNITY = (0.15, 0.004), (0.35, 0.02)
+#: Beyond this quantile, weights count by their logarithm.
+_UNDAMPED = 0.9
 
 
 class Survey(NamedTuple):
@@ -51,12 +54,13 @@ def _excesses(terms: Terms, partition: Partition) -> tuple[Floats, Floats]:
     return volume, np.where(terms.volume > 0.5, np.minimum(excess, 1 - 2 * density_ratio), excess)
 
 
-def _survey(graph: PreparedGraph, rng: np.random.Generator) -> Survey:
+def _survey(graph: PreparedGraph, rng: np.random.Generator, further: int = 0) -> Survey:
     n, problem_at = len(graph), by_resolution(graph)
     found = [Partition.from_codes(np.arange(n)), Partition.from_codes(np.zeros(n, int))]
     for resolution in _RUNGS:
         found.append(leiden(problem_at(resolution), rng))
-        if resolution >= 3 and found[-1].k >= n / 4:
+        further -= resolution >= 3 and found[-1].k >= n / 4
+        if further < 0:
             break
     terms = [terms_of(graph, partition) for partition in found]
     volumes, excesses = np.hstack(list(map(_excesses, terms, found, strict=True)))
@@ -68,7 +72,8 @@ def _survey(graph: PreparedGraph, rng: np.random.Generator) -> Survey:
 
 
 def _survey_rewired(rewiring: Rewiring, rng: np.random.Generator) -> Survey:
-    return _survey(rewiring.draw(rng), rng)
+    # A graph that chanced to be searched one rung further than all of these would beat them at that scale.
+    return _survey(rewiring.draw(rng), rng, further=1)
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,16 @@ class Baseline:
     graph: PreparedGraph
     seed: int
     workers: Workers
+
+    @classmethod
+    def of(cls, graph: PreparedGraph, seed: int, workers: Workers) -> Baseline:
+        """Leave out loops, and damp the heaviest weights: either makes good communities in any graph."""
+        graph = graph.loopless if graph.loopless.edge_count else graph
+        if not graph.uniform:
+            weights = graph.adjacency.data
+            damped = np.log1p(abs(weights) / np.quantile(abs(weights), _UNDAMPED)) * np.sign(weights)
+            graph = replace(graph, adjacency=with_values(graph.adjacency, damped))
+        return cls(graph, seed, workers)
 
     def pvalue(self, partition: Partition) -> float:
         """Return how likely a random graph is to have as good a partition of that scale.

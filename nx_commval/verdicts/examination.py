@@ -1,5 +1,6 @@
 """Reaches verdicts: better than chance or not, and with natural borders or not."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -16,7 +17,7 @@ from nx_commval.search.climbing import workers_for
 from nx_commval.search.runs import Runner
 from nx_commval.verdicts.baseline import Baseline
 from nx_commval.verdicts.correlations import is_like_noise
-from nx_commval.verdicts.robustness import Recovery, Replicas, resolution_of
+from nx_commval.verdicts.robustness import STEPS_PER_DOUBLING, Recovery, Replicas, own_steps, resolution_of
 from nx_commval.verdicts.valleys import Valleys, valleys
 
 Verdict = Literal["none", "weak", "solid"]
@@ -26,10 +27,14 @@ ROBUST_WHOLE, ROBUST_COMMUNITY = 0.8, 0.85
 #: The greatest p-value of a community that is better than chance, and of a partition. The second is low
 #: because every graph that is ever examined runs that risk.
 LEVEL_OF_COMMUNITY, LEVEL_OF_WHOLE = 0.05, 0.001
+#: One community makes a partition better than chance with this p-value if it is solid, and if it is not.
+_LEVEL_OF_SOLID, _LEVEL_OF_ANY = 0.01, 1e-6
 #: A description that is shorter by this many nats, and this many for each edge, leaves no doubt.
 _NATS, _NATS_PER_EDGE = 10.0, 0.05
 #: The description length ignores weights and signs, so modularity must agree with it.
 _LEAST_MODULARITY = 0.1
+_RIVALS = "random graphs with the same degrees and strengths"
+_ONLY_A_COMMUNITY = f"has a community that is better than any in {_RIVALS}"
 
 
 class Finding(NamedTuple):
@@ -40,6 +45,11 @@ class Finding(NamedTuple):
     evidence: str
     recovery: Recovery
 
+    @property
+    def is_mostly_noise(self) -> bool:
+        """Whether nothing speaks for the partition but some of its communities."""
+        return self.evidence == _ONLY_A_COMMUNITY and self.recovery.robustness < ROBUST_WHOLE
+
     def in_words(self, subject: str) -> str:
         """Return sentences that begin with the verdict."""
         if self.verdict == "none":
@@ -47,6 +57,11 @@ class Finding(NamedTuple):
         robust = f"when the graph is perturbed (robustness {self.recovery.robustness:.2f})"
         if self.verdict == "solid":
             return f"Solid: {subject} {self.evidence}, and comes back {robust}."
+        if self.is_mostly_noise:
+            return (
+                f"Weak: {subject} {self.evidence}, but as a whole it is no better than those, and comes back "
+                f'only in part {robust}. Use only the communities whose own verdict is not "none".'
+            )
         if self.recovery.robustness >= ROBUST_WHOLE:
             return (
                 f"Weak: {subject} {self.evidence}, and comes back {robust}, but it cuts through a continuum "
@@ -83,7 +98,7 @@ class Examiner:
         """Set a graph up."""
         runner, workers = Runner.of(call.graph), workers_for(call)
         graph = runner.graph
-        replicas, baseline = Replicas(graph, seed, workers), Baseline(graph, seed, workers)
+        replicas, baseline = Replicas(graph, seed, workers), Baseline.of(graph, seed, workers)
         return cls(runner, replicas, baseline, is_like_noise(graph, seed))
 
     def whole(self, partition: Partition) -> Finding:
@@ -97,23 +112,44 @@ class Examiner:
 
     def each(self, partition: Partition, step: int) -> Findings:
         """Judge each community of a partition that has this scale."""
-        robust, pvalues = self.replicas.by_community(partition, step), self.baseline.pvalues(partition)
+        pvalues = self.baseline.pvalues(partition)
+        robust = self._robustness_of_each(partition, step, pvalues)
         is_real, is_solid = pvalues <= LEVEL_OF_COMMUNITY, robust >= ROBUST_COMMUNITY
         if (is_real & is_solid).any():
             is_solid &= self._valleys(partition, step).of_community
         return Findings(np.where(is_real, np.where(is_solid, "solid", "weak"), "none"), robust, pvalues)
 
+    def standing_out(self, partitions: Sequence[Partition]) -> tuple[int, Finding] | None:
+        """Return the place of the one with the community that is least like chance, if it is real."""
+        pvalues = [self.baseline.pvalues(partition).min() for partition in partitions]
+        if min(pvalues, default=1) > LEVEL_OF_WHOLE:
+            return None
+        place = int(np.argmin(pvalues))
+        finding = self.whole(partitions[place])
+        return None if finding.verdict == "none" else (place, finding)
+
+    def _robustness_of_each(self, partition: Partition, step: int, pvalues: Floats) -> Floats:
+        """A tight community among loose ones has a finer scale than they, so each gets several."""
+        replicas, own = self.replicas, own_steps(self.runner.graph, partition)
+        robust = replicas.by_community(partition, [step + each * STEPS_PER_DOUBLING for each in range(3)])
+        # A clique in noise can be far from all those. Large graphs afford only the scale of the clearest.
+        doubtful = np.flatnonzero((pvalues <= LEVEL_OF_COMMUNITY) & (robust < ROBUST_COMMUNITY))
+        steps = dict.fromkeys(own[doubtful[np.argsort(pvalues[doubtful], kind="stable")]].tolist())
+        for each in list(steps)[: replicas.copies]:
+            robust = np.maximum(robust, replicas.by_community(partition, [each]) * (own == each))
+        return robust
+
     def _against_chance(self, partition: Partition, step: int) -> tuple[bool, str]:
-        rivals = "random graphs with the same degrees and strengths"
         if self.is_noise:
             return False, "is found among correlations that are no different from noise"
         if saved := _nats_saved(self.runner.graph, partition):
             return True, f"is better than chance (it shortens the graph's description by {saved:,.0f} nats)"
         if self.baseline.pvalue(partition) <= LEVEL_OF_WHOLE:
-            return True, f"is better than what is found in {rivals}"
-        if "solid" in self.each(partition, step).verdicts:
-            return True, f"has a community that is better than any in {rivals}"
-        return False, f"is no better than what is found in {rivals}"
+            return True, f"is better than what is found in {_RIVALS}"
+        verdicts, _, pvalues = self.each(partition, step)
+        if (pvalues <= np.where(verdicts == "solid", _LEVEL_OF_SOLID, _LEVEL_OF_ANY)).any():
+            return True, _ONLY_A_COMMUNITY
+        return False, f"is no better than what is found in {_RIVALS}"
 
     def _valleys(self, partition: Partition, step: int) -> Valleys:
         key = partition.labels.tobytes()

@@ -17,7 +17,7 @@ from nx_commval.criteria.null_models import terms_of
 from nx_commval.graph import PreparedGraph
 from nx_commval.graph.matrices import with_values
 from nx_commval.partition import Partition
-from nx_commval.runtime.arrays import ROUNDING, Floats, divide
+from nx_commval.runtime.arrays import ROUNDING, Floats, Ints, divide
 from nx_commval.runtime.parallel import Workers
 from nx_commval.search.objectives import by_resolution
 from nx_commval.search.runs import band_of, run_band
@@ -26,8 +26,10 @@ from nx_commval.search.runs import band_of, run_band
 #: again, that moves a border that only a chance gap holds in place; noise on single edges would not.
 SHAPE = 3.0
 #: The resolution of step j is √2 to the j.
-_STEPS_PER_DOUBLING, _FARTHEST_STEP = 2, 64
+STEPS_PER_DOUBLING, _FARTHEST_STEP = 2, 64
 _MAIN_NEIGHBOURS = 4
+#: Runs that keep this many times as many pairs together as a partition are clearly coarser.
+_CLEARLY_COARSER = 1.05
 #: Small graphs get more copies at each step, up to this many ties in all.
 _TIES_PER_STEP, _MOST_COPIES = 250_000, 6
 
@@ -81,6 +83,16 @@ class Replicas:
         def recovered(step: int) -> float:
             return float(agreements(partition, self.at([step], copies)).mean())
 
+        def is_coarser(step: int) -> bool:
+            together = np.mean([run.pairs_together for run in self.at([step], copies)])
+            return bool(together > _CLEARLY_COARSER * partition.pairs_together)
+
+        # Two groups with few edges between them merge at very different steps in different copies.
+        # The climb would stall there.
+        last = step
+        while last < _FARTHEST_STEP and is_coarser(last):
+            last += 1
+        step = max(range(step, last + 1), key=recovered)
         while True:
             around = [step, step - 1, step + 1]
             self.at(around, copies)  # Together, they share the workers.
@@ -90,26 +102,24 @@ class Replicas:
 
     def recovery(self, partition: Partition) -> Recovery:
         """Find a partition's scale, first roughly and then with three times the copies."""
+        partition = with_isolates_alone(self.graph, partition)
         step, _ = self.best_step(partition, self._as_fine(partition), self.copies)
         step, robustness = self.best_step(partition, step, 3 * self.copies)
         return Recovery(step, self.at([step], 3 * self.copies), robustness)
 
-    def by_community(self, partition: Partition, step: int) -> Floats:
+    def by_community(self, partition: Partition, steps: Iterable[int]) -> Floats:
         """Return each community's mean Jaccard index with its best match in each run (Hennig 2007).
 
-        Nodes count by their strength. A tight community among loose ones has a finer scale than they, so
-        each takes the best of the partition's resolution, twice that and four times that.
+        Nodes count by their strength, and each community takes the best of the steps.
         """
         strength = volumes(self.graph.unsigned)
         strength = strength / strength.max() + ROUNDING
         best = []
-        for run in self.at(
-            [step + doublings * _STEPS_PER_DOUBLING for doublings in range(3)], 3 * self.copies
-        ):
+        for run in self.at(steps, 3 * self.copies):
             table = weigh_table(partition, run, strength, copies=False)
             either = table.row_sums[table.rows] + table.column_sums[table.columns] - table.cells
             best.append(table.maxima(table.cells / either)[0].clip(max=1))
-        return np.reshape(best, (3, -1, partition.k)).mean(axis=1).max(axis=0)
+        return np.reshape(best, (-1, 3 * self.copies, partition.k)).mean(axis=1).max(axis=0)
 
     def _as_fine(self, partition: Partition) -> int:
         """Return the step at which the runs come to keep no more pairs together than the partition does."""
@@ -132,14 +142,31 @@ class Replicas:
         return max(near, far)
 
 
+def with_isolates_alone(graph: PreparedGraph, partition: Partition) -> Partition:
+    """Set apart the nodes with no neighbour, as runs do: the graph says nothing of where they belong."""
+    isolates = np.flatnonzero(volumes(graph.unsigned.loopless) == 0)
+    if not isolates.size:
+        return partition
+    labels = partition.labels.copy()
+    labels[isolates] = partition.k + np.arange(len(isolates))
+    return Partition.from_codes(labels)
+
+
+def own_steps(graph: PreparedGraph, partition: Partition) -> Ints:
+    """Return the step for each community, in whole doublings, at a third of where it would dissolve."""
+    terms = terms_of(graph, partition)
+    doublings = np.log2(divide(terms.inside, 3 * terms.expected).clip(ROUNDING)).round().astype(int)
+    return (doublings * STEPS_PER_DOUBLING).clip(-_FARTHEST_STEP, _FARTHEST_STEP)
+
+
 def step_of(resolution: float) -> int:
     """Return the step that is nearest to a resolution."""
-    return round(log2(resolution) * _STEPS_PER_DOUBLING)
+    return round(log2(resolution) * STEPS_PER_DOUBLING)
 
 
 def resolution_of(step: int) -> float:
     """Return the resolution of a step."""
-    return 2 ** (step / _STEPS_PER_DOUBLING)
+    return 2 ** (step / STEPS_PER_DOUBLING)
 
 
 def _run_perturbed(

@@ -156,7 +156,7 @@ def significance_test(
     call, partition = Call.of(G, centroid, **shared).read_one(parts)
     criterion = own_label(call.graph) if criterion is None else criterion
     found = Criterion.of_one(criterion, proximity).with_parameters(options).on(call.graph)
-    score = tested = call.score(found, partition)
+    score = tested = attained = call.score(found, partition)
 
     ranked = replace(call, graph=call.graph.ranked, workers=Workers(1, False))
     streams = read_seed(seed).spawn(OWN_SEARCHES + samples)
@@ -174,9 +174,10 @@ def significance_test(
         drawn = run(_score_detected, streams, ranked, found, Rewiring.of(ranked.graph), finder)
     else:
         searched = run(_searched, own, ranked, found)
-        tested = _no_better_than(score, [each.values[0, 0] for each in searched], found)
+        attained = _middle([each.values[0, 0] for each in searched], found)
+        tested = float((np.fmin if found.higher_is_better else np.fmax)(score, attained))
         drawn = run(_score_searched, streams, ranked, found, Rewiring.of(ranked.graph))
-    return _summary(found, score, tested, null, list(drawn))
+    return _summary(found, score, tested, attained, null, list(drawn))
 
 
 def _score_shuffled(
@@ -209,15 +210,19 @@ def _searched(call: Call, criterion: Criterion, rng: np.random.Generator) -> Sco
     return score_all(call, [partition], [criterion])
 
 
-def _no_better_than(score: float, attained: list[float], criterion: Criterion) -> float:
-    """Return the worse of a score and the median of those attained, of which some may be undefined."""
+def _middle(attained: list[float], criterion: Criterion) -> float:
+    """Return the median of the scores that are defined, or the worse of the middle two."""
     defined = sorted((each for each in attained if not isnan(each)), reverse=criterion.higher_is_better)
-    worse = min if criterion.higher_is_better else max
-    return float(worse(score, defined[len(defined) // 2])) if defined else score
+    return defined[len(defined) // 2] if defined else nan
 
 
 def _summary(
-    criterion: Criterion, score: float, tested: float, null: NullModel, drawn: Sequence[Scores]
+    criterion: Criterion,
+    score: float,
+    tested: float,
+    attained: float,
+    null: NullModel,
+    drawn: Sequence[Scores],
 ) -> Significance:
     values = np.concatenate([scores.values[:, 0] for scores in drawn])
     defined = values[~np.isnan(values)]
@@ -239,6 +244,9 @@ def _summary(
         zscore = copysign(inf, lead) if spread <= ROUNDING * abs(defined.mean()) else float(lead / spread)
     pvalue = (1 + as_good) / (1 + len(defined))
     reason = _in_words(criterion.label, null, as_good, len(defined), pvalue)
+    is_attained_better = sign * attained > np.max(sign * defined + ROUNDING * abs(defined))
+    if is_attained_better and pvalue > LEVEL >= 1 / (1 + len(defined)):
+        reason += " The graph has structure all the same, but by this criterion another partition shows it."
     undefined = len(values) - len(defined)
     return Significance(
         criterion.label,

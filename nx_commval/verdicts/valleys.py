@@ -69,10 +69,13 @@ def _judge(ties: csr_array, partition: Partition, rng: np.random.Generator) -> V
     borders = csr_array((across.data, ends), shape=(partition.k,) * 2)
     heaviest = borders.max(axis=1).toarray().ravel()
     on_border = np.unique(nodes[borders[ends] >= heaviest[ends[0]] * (1 - ROUNDING)])
-    middle = _middle_cuts(kept_entries(ties, own == other), partition, on_border, rng)
+    inner = kept_entries(ties, own == other)
+    middle = _middle_cuts(inner, partition, on_border, rng)
     # A narrow border is light by chance: by one edge, and by whole nodes where edges go together.
     borders.data = share * (borders.data + across.data.mean())
-    borders.data += surface * closed * _LUCKY_NODES * ties.sum() / partition.n
+    # No walk crosses back over a single bridge, but then communities far from cliques tell a continuum.
+    sprawl = 1 - inner.nnz / max(2 * partition.pairs_together, 1)
+    borders.data += max(surface, sprawl) * closed * _LUCKY_NODES * ties.sum() / partition.n
     heaviest = borders.max(axis=1).toarray().ravel()
     of_whole = heaviest.sum() <= DEPTH * middle.sum() or _share_parted(borders, middle, partition) >= _PARTED
     # Among many cuts through one continuum, a few are always lucky.

@@ -66,6 +66,13 @@ def lattice(rng):
     return make(*rng.integers(4, 30, 2).tolist())
 
 
+def within_a_radius(rng):
+    """Return the largest piece of a graph on uniform points, of mean degree about 7."""
+    n = rng.choice([200, 500, 1000])
+    G = nx.random_geometric_graph(n, np.sqrt(2.5 / n), seed=rng)
+    return G.subgraph(max(nx.connected_components(G), key=len))
+
+
 def correlations(series, kept, rng):
     """Users keep the signs, or drop them, or keep the strongest."""
     matrix = np.corrcoef(series)
@@ -93,6 +100,7 @@ CASES = {
     "a noisy curve": partial(of_points, along_a_curve),
     "a line": partial(of_points, lambda points, _: points[:, :1]),
     "lattices": lattice,
+    "uniform points, sparsely joined": within_a_radius,
     "correlations of noise": of_noise,
     "correlations in modules": of_modules,
     **{f"three blobs, {each} apart": partial(of_points, partial(three_blobs, each)) for each in (4, 6, 8)},

@@ -9,7 +9,7 @@ import pytest
 import nx_commval as cv
 from nx_commval.partition import Partition
 from nx_commval.verdicts.min_cuts import min_cuts
-from tests.benchmarks import graphs
+from tests.benchmarks import calibration, graphs
 from tests.benchmarks.solidity import shared_neighbours
 from tests.shared import needs_shared
 
@@ -129,6 +129,47 @@ def test_of_a_clique_in_noise_only_the_clique_is_solid():
     for labels in (cv.optimize(G), pd.Series(np.arange(400) < 25)):
         table = cv.diagnose(G, labels).communities
         assert table.index[table["verdict"] == "solid"].tolist() == [labels[0]]
+
+
+def test_a_small_clique_in_much_noise_is_found_at_its_own_scale():
+    G = nx.gnm_random_graph(2000, 8000, seed=0)
+    G.add_edges_from(nx.complete_graph(20).edges)
+    found = cv.diagnose(G, np.where(np.arange(2000) < 20, "clique", "rest"))
+    assert found.communities["verdict"].to_dict() == {"clique": "solid", "rest": "none"}
+    assert "Use only the communities" in found.reason
+    choice = cv.select(G, criteria=[])
+    table = choice.diagnosis.communities
+    assert table.index[table["verdict"] == "solid"].tolist() == choice.labels[:20].unique().tolist()
+    assert (choice.verdict, choice.alternatives, choice.table["rank"][choice.best]) == ("weak", [], 1)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_two_cliques_and_one_bridge_are_solid(seed):
+    G = nx.barbell_graph(10, 0)
+    assert cv.diagnose(G, np.arange(20) // 10, seed=seed).robustness == 1
+    assert cv.select(G, criteria=[], seed=seed).verdict == "solid"
+
+
+def test_the_label_of_isolated_nodes_changes_nothing():
+    G = nx.Graph(PLANTED)
+    G.add_nodes_from(range(160, 500))
+    labels = np.minimum(np.arange(500) // 40, 4)
+    found = cv.diagnose(G, labels)
+    assert [found.verdict, *found.communities["verdict"]] == ["solid"] * 5 + ["none"]
+    halves = np.where(labels < 4, labels // 2, np.arange(500))
+    assert cv.select(G, {"lumped": labels, "halves": halves}, criteria=[]).best == "lumped"
+
+
+@pytest.mark.parametrize("edges", [[(0, 1, 10_000)], [(node, node, 20) for node in range(160)]])
+def test_a_few_heavy_edges_or_loops_hide_no_community(edges):
+    G = nx.Graph(PLANTED)
+    G.add_weighted_edges_from(edges)
+    assert cv.diagnose(G, TRUTH).communities["pvalue"].max() < 1e-6
+    assert "solid" in set(cv.select(G, criteria=[]).diagnosis.communities["verdict"])
+
+
+def test_a_fine_partition_of_a_random_signed_graph_is_no_better_than_chance():
+    assert cv.select(calibration.signed(15), criteria=[]).verdict == "none"
 
 
 def test_a_fragment_is_sent_to_its_host_but_not_the_host_to_the_fragment():

@@ -196,3 +196,11 @@ def test_the_luck_of_one_search_does_not_decide():
     assert tested.max() < results[0].score
     assert tested.std() < 0.8 * null.std()
     assert abs(tested.mean() - null.mean()) < null.std()
+
+
+def test_a_partition_that_fails_is_told_from_a_graph_that_fails():
+    planted, noise = nx.ring_of_cliques(6, 10), nx.gnm_random_graph(60, 276, seed=0)
+    labels = np.arange(60) % 3
+    reasons = [cv.significance_test(G, labels, samples=20, seed=0).reason for G in (planted, noise)]
+    assert all("within chance" in reason for reason in reasons)
+    assert ["has structure all the same" in reason for reason in reasons] == [True, False]
