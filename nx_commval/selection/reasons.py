@@ -30,8 +30,8 @@ def explain(read: Candidates, table: "pd.DataFrame", by: str, top: int, advice: 
     sentences = [advice.finding.in_words(named(best))]
     if top != best:
         sentences.append(
-            f"It is chosen for the community that stands out most, since {named(top)}, with the best {by}, "
-            "is no better than chance."
+            f"It is chosen for what stands out in it, since {named(top)}, with the best {by}, is no better "
+            "than chance."
         )
     elif len(ranked) > 1:
         sentences.append(

@@ -120,11 +120,12 @@ class Examiner:
         return Findings(np.where(is_real, np.where(is_solid, "solid", "weak"), "none"), robust, pvalues)
 
     def standing_out(self, partitions: Sequence[Partition]) -> tuple[int, Finding] | None:
-        """Return the place of the one with the community that is least like chance, if it is real."""
-        pvalues = [self.baseline.pvalues(partition).min() for partition in partitions]
-        if min(pvalues, default=1) > LEVEL_OF_WHOLE:
+        """Return the place of the one whose communities are least like chance, if it is real."""
+        pvalues = [self.baseline.pvalues(partition).clip(np.finfo(float).tiny) for partition in partitions]
+        surprises = [-np.log(each[each <= LEVEL_OF_WHOLE]).sum() for each in pvalues]
+        if not any(surprises):
             return None
-        place = int(np.argmin(pvalues))
+        place = int(np.argmax(surprises))
         finding = self.whole(partitions[place])
         return None if finding.verdict == "none" else (place, finding)
 

@@ -165,7 +165,7 @@ def test_a_few_heavy_edges_or_loops_hide_no_community(edges):
     G = nx.Graph(PLANTED)
     G.add_weighted_edges_from(edges)
     assert cv.diagnose(G, TRUTH).communities["pvalue"].max() < 1e-6
-    assert "solid" in set(cv.select(G, criteria=[]).diagnosis.communities["verdict"])
+    assert cv.adjusted_rand(cv.select(G, criteria=[]).labels, TRUTH) > 0.9
 
 
 def test_a_fine_partition_of_a_random_signed_graph_is_no_better_than_chance():
