@@ -47,8 +47,10 @@ def shades_of(
 
 def _robustness(rows: Sequence[Partition], examiner: Examiner) -> list[Floats]:
     """Return the column of `diagnose`. The rows share the runs on the perturbed copies."""
-    arranged = map(examiner.runner.arranged, rows)
-    return [examiner.each(row, examiner.replicas.recovery(row).step).robustness for row in arranged]
+    return [
+        examiner.robustness_of_each(row, examiner.replicas.recovery(row).step, examiner.baseline.pvalues(row))
+        for row in map(examiner.runner.arranged, rows)
+    ]
 
 
 def _column(name: str, row: Partition, call: Call) -> Floats:

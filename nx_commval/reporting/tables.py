@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 ROWS_SHOWN = 10
+#: A random graph often holds a community of up to this many nodes that is as good as a real one.
+_TOO_SMALL_TO_CONFIRM = 50
 
 
 class Cell(NamedTuple):
@@ -113,10 +115,12 @@ def _remedy(community: Any) -> str:
     if community.merge_with is not None:
         return f"Merge it with {community.merge_with}."
     is_robust = community.robustness >= ROBUST_COMMUNITY
-    if community.verdict == "none":
-        return "Robust, but too small or loose to confirm alone." if is_robust else "Do not interpret it."
-    if is_robust:
+    if community.verdict != "none" and is_robust:
         return "Treat it as part of a continuum."
+    if is_robust and community.size <= _TOO_SMALL_TO_CONFIRM:
+        return "Use it with care: it is robust, but too small to confirm alone."
+    if community.verdict == "none":
+        return "Do not interpret it."
     return "Rely only on its surest nodes."
 
 

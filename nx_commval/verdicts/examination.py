@@ -113,7 +113,7 @@ class Examiner:
     def each(self, partition: Partition, step: int) -> Findings:
         """Judge each community of a partition that has this scale."""
         pvalues = self.baseline.pvalues(partition)
-        robust = self._robustness_of_each(partition, step, pvalues)
+        robust = self.robustness_of_each(partition, step, pvalues)
         is_real, is_solid = pvalues <= LEVEL_OF_COMMUNITY, robust >= ROBUST_COMMUNITY
         if (is_real & is_solid).any():
             is_solid &= self._valleys(partition, step).of_community
@@ -129,8 +129,8 @@ class Examiner:
         finding = self.whole(partitions[place])
         return None if finding.verdict == "none" else (place, finding)
 
-    def _robustness_of_each(self, partition: Partition, step: int, pvalues: Floats) -> Floats:
-        """A tight community among loose ones has a finer scale than they, so each gets several."""
+    def robustness_of_each(self, partition: Partition, step: int, pvalues: Floats) -> Floats:
+        """Try each community at several scales, since a tight one among loose ones has a finer one."""
         replicas, own = self.replicas, own_steps(self.runner.graph, partition)
         robust = replicas.by_community(partition, [step + each * STEPS_PER_DOUBLING for each in range(3)])
         # A clique in noise can be far from all those. Large graphs afford only the scale of the clearest.

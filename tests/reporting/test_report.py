@@ -161,3 +161,8 @@ def test_faults_come_before_the_work(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     with pytest.raises(ImportError, match=r"\[plot\]"):
         cv.report(None, None, tmp_path / "report.html")
+
+
+def test_small_communities_of_a_solid_whole_are_not_dismissed(tmp_path):
+    page = cv.report(nx.les_miserables_graph(), None, tmp_path / "page.html").read_text("utf-8")
+    assert "too small to confirm alone" in page
