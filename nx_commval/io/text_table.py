@@ -156,7 +156,7 @@ def read_table(sheet: Sheet, header: bool | None, nodes: Container[str] | None =
 def _name_columns(table: TextTable, names: list[str], sheet: Sheet) -> None:
     # Files that were joined end to end repeat their header.
     if not sheet.verbatim and pc.index(table.columns[0], names[0]).as_py() >= 0:
-        differs = reduce(pc.or_, map(pc.not_equal, table.columns, names, strict=True))
+        differs = reduce(pc.or_, map(pc.not_equal, table.columns, names, strict=False))
         table.columns = [column.filter(differs) for column in table.columns]
         if not len(table.columns[0]):
             raise InputError("the table has no rows")

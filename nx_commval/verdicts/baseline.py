@@ -90,7 +90,8 @@ class Baseline:
         graph = graph.loopless if graph.loopless.edge_count else graph
         if not graph.uniform:
             weights = graph.adjacency.data
-            damped = np.log1p(abs(weights) / np.quantile(abs(weights), _UNDAMPED)) * np.sign(weights)
+            logs = np.log(abs(weights)) - np.log(np.quantile(abs(weights), _UNDAMPED))
+            damped = np.logaddexp(0, logs).clip(np.finfo(float).tiny) * np.sign(weights)
             graph = replace(graph, adjacency=with_values(graph.adjacency, damped))
         return cls(graph, seed, workers)
 

@@ -232,7 +232,8 @@ def _summary(
         )
     sign = 1 if criterion.higher_is_better else -1
     # A tie within rounding counts against the partition.
-    ties = np.isclose(defined, tested, rtol=ROUNDING, atol=ROUNDING * np.median(abs(defined)))
+    rounding = ROUNDING * np.nan_to_num(np.median(abs(defined)), posinf=0)
+    ties = np.isclose(defined, tested, rtol=ROUNDING, atol=rounding)
     as_good = int(np.count_nonzero(ties | (sign * defined > sign * tested)))
     with np.errstate(invalid="ignore"):  # A plugin may score infinity.
         lead, spread = sign * (tested - defined.mean()), defined.std(ddof=1) if len(defined) > 1 else 0.0
@@ -244,7 +245,7 @@ def _summary(
         zscore = copysign(inf, lead) if spread <= ROUNDING * abs(defined.mean()) else float(lead / spread)
     pvalue = (1 + as_good) / (1 + len(defined))
     reason = _in_words(criterion.label, null, as_good, len(defined), pvalue)
-    is_attained_better = sign * attained > np.max(sign * defined + ROUNDING * abs(defined))
+    is_attained_better = sign * attained > np.max(sign * defined) + rounding
     if is_attained_better and pvalue > LEVEL >= 1 / (1 + len(defined)):
         reason += " The graph has structure all the same, but by this criterion another partition shows it."
     undefined = len(values) - len(defined)

@@ -263,3 +263,9 @@ def test_arrow_holds_nothing_that_python_owns():
     reader = arrow_input(memoryview(data))
     data.clear()  # A BufferError, if Arrow still held it.
     assert reader.read() == b"a,b\n"
+
+
+def test_a_row_that_begins_like_the_header_and_is_longer_gets_a_clear_error(tmp_path):
+    (tmp_path / "edges.csv").write_text("source,target\nsource,2,3\n2,3,4\n")
+    with pytest.raises(InputError, match="line 2: it has more cells"):
+        read_graph(tmp_path / "edges.csv")

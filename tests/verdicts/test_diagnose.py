@@ -168,6 +168,13 @@ def test_a_few_heavy_edges_or_loops_hide_no_community(edges):
     assert cv.adjusted_rand(cv.select(G, criteria=[]).labels, TRUTH) > 0.9
 
 
+def test_weights_of_any_range_are_judged():
+    G = nx.ring_of_cliques(4, 10)
+    nx.set_edge_attributes(G, 1e170, "weight")
+    G.add_edge(0, 25, weight=1e-170)
+    assert cv.diagnose(G, np.arange(40) // 10).communities["pvalue"].max() < 0.01
+
+
 def test_a_fine_partition_of_a_random_signed_graph_is_no_better_than_chance():
     assert cv.select(calibration.signed(15), criteria=[]).verdict == "none"
 
