@@ -75,6 +75,8 @@ def _beyond(references: References, judged: Judgement, finding: Finding, strengt
     """Return a run that no candidate is like, and that is clearly better than a choice of this strength."""
     examiner, leaders = references.examiner, [references.runs[run] for run in references.keys]
     is_new = judged.agreement.max(axis=0) < SAME_SCALE
+    if not is_new.any():
+        return None
     for scale in references.scales()[:1]:
         if is_new[scale] and strength < CLEARLY_WEAKER * references.strengths[scale]:
             verdict, _, recovery = examiner.whole(leaders[scale])

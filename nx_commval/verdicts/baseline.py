@@ -59,9 +59,10 @@ def _survey(graph: PreparedGraph, rng: np.random.Generator, further: int = 0) ->
     found = [Partition.from_codes(np.arange(n)), Partition.from_codes(np.zeros(n, int))]
     for resolution in _RUNGS:
         found.append(leiden(problem_at(resolution), rng))
-        further -= resolution >= 3 and found[-1].k >= n / 4
-        if further < 0:
-            break
+        if resolution >= 3 and found[-1].k >= n / 4:
+            if not further:
+                break
+            further -= 1
     terms = [terms_of(graph, partition) for partition in found]
     volumes, excesses = np.hstack(list(map(_excesses, terms, found, strict=True)))
     order = np.argsort(-excesses, kind="stable")
@@ -80,20 +81,20 @@ def _survey_rewired(rewiring: Rewiring, rng: np.random.Generator) -> Survey:
 class Baseline:
     """The random graphs like one graph, searched when first needed."""
 
-    graph: PreparedGraph
+    given: PreparedGraph
     seed: int
     workers: Workers
 
-    @classmethod
-    def of(cls, graph: PreparedGraph, seed: int, workers: Workers) -> Baseline:
-        """Leave out loops, and damp the heaviest weights: either makes good communities in any graph."""
-        graph = graph.loopless if graph.loopless.edge_count else graph
-        if not graph.uniform:
-            weights = graph.adjacency.data
-            logs = np.log(abs(weights)) - np.log(np.quantile(abs(weights), _UNDAMPED))
-            damped = np.logaddexp(0, logs).clip(np.finfo(float).tiny) * np.sign(weights)
-            graph = replace(graph, adjacency=with_values(graph.adjacency, damped))
-        return cls(graph, seed, workers)
+    @cached_property
+    def graph(self) -> PreparedGraph:
+        """Without loops, and with the heaviest weights damped: either makes good communities in any graph."""
+        graph = self.given.loopless if self.given.loopless.edge_count else self.given
+        if graph.uniform:
+            return graph
+        weights = graph.adjacency.data
+        logs = np.log(abs(weights)) - np.log(np.quantile(abs(weights), _UNDAMPED))
+        damped = np.logaddexp(0, logs).clip(np.finfo(float).tiny) * np.sign(weights)
+        return replace(graph, adjacency=with_values(graph.adjacency, damped))
 
     def pvalue(self, partition: Partition) -> float:
         """Return how likely a random graph is to have as good a partition of that scale.

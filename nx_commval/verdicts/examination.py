@@ -98,7 +98,7 @@ class Examiner:
         """Set a graph up."""
         runner, workers = Runner.of(call.graph), workers_for(call)
         graph = runner.graph
-        replicas, baseline = Replicas(graph, seed, workers), Baseline.of(graph, seed, workers)
+        replicas, baseline = Replicas(graph, seed, workers), Baseline(graph, seed, workers)
         return cls(runner, replicas, baseline, is_like_noise(graph, seed))
 
     def whole(self, partition: Partition) -> Finding:

@@ -83,14 +83,11 @@ class Replicas:
         def recovered(step: int) -> float:
             return float(agreements(partition, self.at([step], copies)).mean())
 
-        def is_coarser(step: int) -> bool:
-            together = np.mean([run.pairs_together for run in self.at([step], copies)])
-            return bool(together > _CLEARLY_COARSER * partition.pairs_together)
-
         # Two groups with few edges between them merge at very different steps in different copies.
         # The climb would stall there.
         last = step
-        while last < _FARTHEST_STEP and is_coarser(last):
+        too_many = _CLEARLY_COARSER * partition.pairs_together
+        while last < _FARTHEST_STEP and self._pairs_together(last, copies) > too_many:
             last += 1
         step = max(range(step, last + 1), key=recovered)
         while True:
@@ -121,11 +118,14 @@ class Replicas:
             best.append(table.maxima(table.cells / either)[0].clip(max=1))
         return np.reshape(best, (-1, 3 * self.copies, partition.k)).mean(axis=1).max(axis=0)
 
+    def _pairs_together(self, step: int, copies: int) -> float:
+        return sum(run.pairs_together for run in self.at([step], copies)) / copies
+
     def _as_fine(self, partition: Partition) -> int:
         """Return the step at which the runs come to keep no more pairs together than the partition does."""
 
         def is_coarser(step: int) -> bool:
-            return self.at([step], 1)[0].pairs_together > partition.pairs_together
+            return self._pairs_together(step, 1) > partition.pairs_together
 
         # A community has a few main neighbours, and joins one if their border beats what is expected of it.
         terms = terms_of(self.graph, partition)
